@@ -1,0 +1,1 @@
+from .plugin.errors import PagesieveError as PagesieveError

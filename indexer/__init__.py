@@ -1,0 +1,1 @@
+"""Puts pages and verdicts into Solr: crawling, extraction, import and re-scoring."""

@@ -1,0 +1,1 @@
+"""Turns the bytes of a document into a page. Pure functions: no network, no Scrapy."""

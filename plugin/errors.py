@@ -1,0 +1,5 @@
+"""The one exception that users are meant to see."""
+
+
+class PagesieveError(Exception):
+    """A fault that the user can mend. Its text is one line: what happened, to what, and what to do next."""

@@ -1,0 +1,5 @@
+"""Which language a text is in."""
+
+
+def detect_language(text: str) -> str:
+    return ""

@@ -1,0 +1,1 @@
+"""Where things are kept: Solr, the workspace database and the model files."""

@@ -1,0 +1,1 @@
+"""Makes and tests models: dictionaries, learners, calibration and evaluation."""
