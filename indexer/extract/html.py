@@ -1,0 +1,34 @@
+"""Reads an HTML page."""
+
+from w3lib.encoding import html_to_unicode
+
+from pagesieve.indexer.extract.document import Document
+from pagesieve.indexer.extract.main_text import has_links_only, main_lines
+from pagesieve.indexer.extract.outline import read_outline
+from pagesieve.plugin.page import Page
+
+
+def read_html(body: bytes | str, url: str, content_type: str = "") -> Document:
+    """The main text, links and robots rules of a page. `content_type` is the HTTP header. Raises only Skipped."""
+    markup = body if isinstance(body, str) else html_to_unicode(content_type, body)[1]
+    outline = read_outline(markup)
+    declared = outline.declared
+    lines = main_lines(outline)
+    headings = [line.text for line in lines if line.heading]
+    page = Page(
+        url=url,
+        title=declared.title() or next(iter(headings), ""),
+        text="\n".join([line.text for line in lines]),
+        headings="\n".join(headings),
+        emphasis="\n".join([phrase for line in lines for phrase in line.emphasis]),
+        date=declared.date([time for line in lines for time in line.times]),
+        unreadable="links only" if declared.links and has_links_only(lines) else "",
+    )
+    return Document(
+        page,
+        links=tuple(declared.links),
+        base=declared.base or "",
+        canonical=declared.canonical,
+        noindex=not declared.robots.isdisjoint(("noindex", "none")),
+        nofollow=not declared.robots.isdisjoint(("nofollow", "none")),
+    )
