@@ -1,0 +1,97 @@
+"""Lays out a Solr home and launches Java on it.
+
+Solr's own script is left out: it reads the user's SOLR_* variables and include files, opens a stop port,
+and takes different options in each version.
+"""
+
+import os
+import shutil
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import pagesieve
+from pagesieve.store.local_solr.install import Installation
+from pagesieve.store.local_solr.process import HOME_OPTION, HOST, PORT_OPTION, SolrProcess, identify
+
+CONFIGSET = Path(pagesieve.__file__).parent / "solr_config"
+CONSOLE_LOG = Path("logs", "console.log")
+
+
+def prepare(home: Path, installation: Installation) -> None:
+    """Give `home` the configuration of this release of pagesieve. Indexes are left as they are."""
+    configset = home / "configsets" / "pagesieve"
+    for folder in (configset, home / "tmp"):
+        shutil.rmtree(folder, ignore_errors=True)
+    for folder in (home / "logs", home / "tmp"):
+        folder.mkdir(parents=True, exist_ok=True)
+    # File by file, since copytree would carry over the modes of a read-only installation.
+    for source in CONFIGSET.rglob("*"):
+        if source.is_file():
+            target = configset / source.relative_to(CONFIGSET)
+            target.parent.mkdir(parents=True, exist_ok=True)
+            shutil.copyfile(source, target)
+    shutil.copyfile(installation.solr / "server" / "solr" / "solr.xml", home / "solr.xml")
+    shutil.copyfile(Path(__file__).with_name("log4j2.xml"), home / "log4j2.xml")
+
+
+def java_command(installation: Installation, home: Path, port: int, memory: str) -> list[str]:
+    """The command that runs a user-managed Solr, with `home` as its working folder."""
+    server = installation.solr / "server"
+    return [
+        str(installation.java),
+        f"-Xmx{memory}",
+        # Throughput matters more here than short pauses.
+        "-XX:+UseParallelGC",
+        "-XX:-UsePerfData",
+        # After running out of memory Solr cannot be trusted. The next command starts a new one.
+        "-XX:+ExitOnOutOfMemoryError",
+        "-XX:ErrorFile=logs/crash.log",
+        # Solr's script sets this too, against a crash in the JIT compiler.
+        "-XX:CompileCommand=quiet",
+        "-XX:CompileCommand=exclude,com.github.benmanes.caffeine.cache.BoundedLocalCache::put",
+        "--enable-native-access=ALL-UNNAMED",
+        "-Djava.awt.headless=true",
+        "-Djava.net.preferIPv4Stack=true",
+        f"-Djava.io.tmpdir={home / 'tmp'}",
+        "-Duser.timezone=UTC",
+        "-Dlog4j.configurationFile=log4j2.xml",
+        "-Dlog4j2.disableJmx=true",
+        f"-Djetty.home={server}",
+        f"-Djetty.base={server}",
+        f"-Dsolr.install.dir={installation.solr}",
+        f"-Dsolr.log.dir={home / 'logs'}",
+        f"{HOME_OPTION}{home}",
+        # Solr 9's names for the address, then Solr 10's.
+        f"-Dsolr.jetty.host={HOST}",
+        f"{PORT_OPTION}{port}",
+        f"-Dsolr.host.bind={HOST}",
+        f"-Dsolr.port.listen={port}",
+        "-jar",
+        str(server / "start.jar"),
+        "--module=http",
+    ]
+
+
+def spawn(command: list[str], home: Path) -> SolrProcess | None:
+    """Run `command` detached from this process, its terminal and its pipes. Return None if it ended at once."""
+    # Nothing else is passed on: JAVA_TOOL_OPTIONS, SOLR_* and the like are meant for the user's own programs.
+    environment = {name: os.environ[name] for name in ("HOME", "USER") if name in os.environ}
+    # Java decodes file names by the locale.
+    environment["LC_ALL"] = "en_US.UTF-8" if sys.platform == "darwin" else "C.UTF-8"
+    # The shell exits at once, so the server is nobody's child to wait for.
+    shell = ["/bin/sh", "-c", f'"$@" >{CONSOLE_LOG} 2>&1 & echo $!', "sh", *command]
+    result = subprocess.run(
+        shell, cwd=home, env=environment, stdin=subprocess.DEVNULL, capture_output=True, start_new_session=True
+    )
+    # For a moment, while the shell turns into Java, the process shows no command line.
+    deadline = time.monotonic() + 2
+    while not (server := identify(int(result.stdout), home)) and time.monotonic() < deadline:
+        time.sleep(0.01)
+    return server
+
+
+def console_output(home: Path) -> str:
+    """What Java printed in the last run, which is where the reason for a failed start is."""
+    return (home / CONSOLE_LOG).read_text(errors="replace")
