@@ -62,7 +62,7 @@ def secure_solr(tmp_path_factory: pytest.TempPathFactory) -> Iterator[SecureSolr
     solr = SecureSolr(f"https://127.0.0.1:{port}/solr", "operator", secrets.token_hex(8), home / "ca.pem")
 
     installation = install(VERSION)
-    launch.prepare(home, installation)
+    launch.prepare(home)
     _write_security_json(home, solr)
     tls = {"solr.jetty.https.port": port, **_write_keystore(home, solr)}
     java, *options = launch.java_command(installation, home, port, "512m")

@@ -7,6 +7,7 @@ import re
 import shutil
 import sys
 import threading
+import time
 from pathlib import Path
 
 import rattler
@@ -18,6 +19,8 @@ from rattler.networking import Client, RetryMiddleware
 from pagesieve.store.local_solr.install import JAVA_VERSION, Installation
 
 CHANNEL_VARIABLE = "PAGESIEVE_CONDA_CHANNEL"
+# A firewall that drops packets, or a connection that dies silently, would otherwise hang the command.
+PATIENCE_SECONDS = 180
 # 160 MB that a running Solr never reads.
 UNUSED = ("lib/jvm/jmods", "libexec/apache-solr/cross-dc-manager")
 
@@ -29,6 +32,7 @@ class ByteCounter(InstallerReporter):
         self._total = sum(record.size or 0 for record in records)
         self._done: dict[int, int] = {}
         self._reported = 0
+        self.last_progress = time.monotonic()
         _report(done=0, total=self._total)
 
     def on_populate_cache_start(self, operation: int, package_name: str) -> int:
@@ -38,6 +42,7 @@ class ByteCounter(InstallerReporter):
         return cache_entry
 
     def on_download_progress(self, download_idx: int, progress: int, total: int | None) -> None:
+        self.last_progress = time.monotonic()
         self._done[download_idx] = progress
         done = sum(self._done.values())
         if abs(done - self._reported) > 500_000:
@@ -62,20 +67,21 @@ def download(installation: Installation, channel: str) -> None:
 
 async def _fetch(installation: Installation, channel: str, scratch: Path) -> None:
     client = Client([RetryMiddleware(2)])
-    folder = Path(channel).expanduser()
-    records = await rattler.solve(
-        [folder.resolve().as_uri() if os.environ.get(CHANNEL_VARIABLE) and "://" not in channel else channel],
+    solving = rattler.solve(
+        [channel],
         [f"apache-solr =={installation.version}", f"openjdk {JAVA_VERSION}.*"],
         gateway=rattler.Gateway(cache_dir=scratch / "repodata", client=client),
         virtual_packages=rattler.VirtualPackage.detect(),
     )
+    records = await asyncio.wait_for(solving, PATIENCE_SECONDS)
     # Every other package is Java or one of its libraries, and all versions of Solr share those.
     missing = [
         record
         for record in records
         if not (installation.has_solr if record.name.normalized == "apache-solr" else installation.has_java)
     ]
-    await rattler.install(
+    counter = ByteCounter(missing)  # type: ignore[abstract]  # The callbacks left out do nothing.
+    installing = rattler.install(
         missing,
         scratch / "prefix",
         alternative_target_prefix=installation.java_prefix,
@@ -83,8 +89,22 @@ async def _fetch(installation: Installation, channel: str, scratch: Path) -> Non
         client=client,
         execute_link_scripts=False,
         show_progress=False,
-        reporter=ByteCounter(missing),
+        reporter=counter,
     )
+    task = asyncio.create_task(installing)
+    while not task.done():
+        await asyncio.wait([task], timeout=1)
+        if time.monotonic() - counter.last_progress > PATIENCE_SECONDS and not task.done():
+            raise TimeoutError
+    task.result()
+
+
+def _channel() -> str:
+    mirror = os.environ.get(CHANNEL_VARIABLE)
+    if not mirror:
+        return "conda-forge"
+    # rattler would take a bare folder name for the name of a public channel.
+    return mirror if "://" in mirror else Path(mirror).expanduser().resolve().as_uri()
 
 
 def _move_into_place(prefix: Path, installation: Installation) -> None:
@@ -101,13 +121,13 @@ def _move_into_place(prefix: Path, installation: Installation) -> None:
 def _explain(error: Exception, installation: Installation, channel: str) -> str:
     solr = f"Solr {installation.version}"
     # rattler lists causes, a line each, and the last says most.
-    cause = re.sub(r"^\d+: ", "", (str(error).strip() or repr(error)).splitlines()[-1].strip()).rstrip(".")
+    cause = re.sub(r"^\d+: ", "", (str(error).strip() or type(error).__name__).splitlines()[-1].strip()).rstrip(".")
     if isinstance(error, SolverError):
         message = (
             f"{channel} has no {solr} with Java {JAVA_VERSION} for this machine. "
             f"Check the version and {CHANNEL_VARIABLE}, or name another Solr with --solr."
         )
-    elif isinstance(error, GatewayError | InvalidChannelError):
+    elif isinstance(error, GatewayError | InvalidChannelError | TimeoutError):
         message = (
             f"Could not reach {channel} to download {solr} ({cause}). Check the network, HTTPS_PROXY and "
             f"SSL_CERT_FILE, set {CHANNEL_VARIABLE} to a mirror, or name another Solr with --solr."
@@ -139,7 +159,7 @@ def _exit_with_parent() -> None:
 def main() -> None:
     threading.Thread(target=_exit_with_parent, daemon=True).start()
     installation = Installation(Path(sys.argv[1]), sys.argv[2])
-    channel = os.environ.get(CHANNEL_VARIABLE) or "conda-forge"
+    channel = _channel()
     try:
         download(installation, channel)
     except Exception as error:

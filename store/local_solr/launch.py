@@ -19,12 +19,12 @@ CONFIGSET = Path(pagesieve.__file__).parent / "solr_config"
 CONSOLE_LOG = Path("logs", "console.log")
 
 
-def prepare(home: Path, installation: Installation) -> None:
+def prepare(home: Path) -> None:
     """Give `home` the configuration of this release of pagesieve. Indexes are left as they are."""
     configset = home / "configsets" / "pagesieve"
     for folder in (configset, home / "tmp"):
         shutil.rmtree(folder, ignore_errors=True)
-    for folder in (home / "logs", home / "tmp"):
+    for folder in (home / "indexes", home / "logs", home / "tmp"):
         folder.mkdir(parents=True, exist_ok=True)
     # File by file, since copytree would carry over the modes of a read-only installation.
     for source in CONFIGSET.rglob("*"):
@@ -32,8 +32,8 @@ def prepare(home: Path, installation: Installation) -> None:
             target = configset / source.relative_to(CONFIGSET)
             target.parent.mkdir(parents=True, exist_ok=True)
             shutil.copyfile(source, target)
-    shutil.copyfile(installation.solr / "server" / "solr" / "solr.xml", home / "solr.xml")
-    shutil.copyfile(Path(__file__).with_name("log4j2.xml"), home / "log4j2.xml")
+    for name in ("solr.xml", "log4j2.xml"):
+        shutil.copyfile(Path(__file__).with_name(name), home / name)
 
 
 def java_command(installation: Installation, home: Path, port: int, memory: str) -> list[str]:
@@ -42,8 +42,6 @@ def java_command(installation: Installation, home: Path, port: int, memory: str)
     return [
         str(installation.java),
         f"-Xmx{memory}",
-        # Throughput matters more here than short pauses.
-        "-XX:+UseParallelGC",
         "-XX:-UsePerfData",
         # After running out of memory Solr cannot be trusted. The next command starts a new one.
         "-XX:+ExitOnOutOfMemoryError",
@@ -68,6 +66,9 @@ def java_command(installation: Installation, home: Path, port: int, memory: str)
         f"{PORT_OPTION}{port}",
         f"-Dsolr.host.bind={HOST}",
         f"-Dsolr.port.listen={port}",
+        # The v2 API, which pagesieve never calls, takes a fifth of the start-up time. Again in both spellings.
+        "-Ddisable.v2.api=true",
+        "-Dsolr.api.v2.enabled=false",
         "-jar",
         str(server / "start.jar"),
         "--module=http",

@@ -12,6 +12,7 @@ from pathlib import Path
 
 from pagesieve.plugin.errors import PagesieveError
 from pagesieve.store.local_solr.process import HOST, SolrProcess, find, identify
+from pagesieve.store.local_solr.readiness import is_ready
 
 SOLR_VERSION = "9.10.1"
 START_SECONDS = 300
@@ -43,7 +44,7 @@ class LocalSolr:
         if server := self._noted_server():
             return _url(server)
         server = find(self.home) if self.home.is_dir() else None
-        return _url(server) if server and not server.moved and _is_ready(server) else None
+        return _url(server) if server and not server.moved and is_ready(server, self.home) else None
 
     def start(self) -> str:
         """Install and start the server if need be, wait until its indexes have loaded, and return its URL."""
@@ -94,7 +95,7 @@ class LocalSolr:
         if not re.fullmatch(r"[1-9]\d*[mMgG]", self.memory):
             raise PagesieveError(f"{self.memory!r} is not an amount of memory for Solr. Write it as 512m or 4g.")
         installation = install(self.version)
-        launch.prepare(self.home, installation)
+        launch.prepare(self.home)
         note = self._read_note()
         # A copy leaves the original its port, where the original's clients may still call.
         port = _free_port(note.port if note.home == str(self.home) else 0)
@@ -107,9 +108,8 @@ class LocalSolr:
             if "BindException" not in output:
                 break
             port = _free_port(0)
-        cause = output.strip().rpartition("\n")[2].strip()[:200] or "no message"
         raise PagesieveError(
-            f"The local Solr ended while starting ({cause}). See the logs in {self.home / 'logs'}, "
+            f"The local Solr ended while starting ({_cause(output)}). See the logs in {self.home / 'logs'}, "
             "or name another Solr with --solr."
         )
 
@@ -117,7 +117,7 @@ class LocalSolr:
         """Return False if the server ends first."""
         deadline = time.monotonic() + START_SECONDS
         while server.is_alive():
-            if _is_ready(server):
+            if is_ready(server, self.home):
                 return True
             if time.monotonic() > deadline:
                 server.end()
@@ -125,7 +125,7 @@ class LocalSolr:
                     f"The local Solr was not ready after {START_SECONDS} seconds. "
                     f"See the logs in {self.home / 'logs'}, and run the command again."
                 )
-            time.sleep(0.05)
+            time.sleep(0.1)
         return False
 
     def _noted_server(self) -> SolrProcess | None:
@@ -150,6 +150,13 @@ def _url(server: SolrProcess) -> str:
     return f"http://{HOST}:{server.port}/solr"
 
 
+def _cause(output: str) -> str:
+    """The line that says most: the innermost exception, or else the JVM's opening complaint."""
+    lines = output.strip().splitlines()
+    causes = [line.removeprefix("Caused by: ") for line in lines if line.startswith("Caused by: ")]
+    return (causes[-1] if causes else ": ".join(lines[:2]))[:200] or "no message"
+
+
 def _free_port(preferred: int) -> int:
     try:
         listener = socket.create_server((HOST, preferred))
@@ -157,21 +164,3 @@ def _free_port(preferred: int) -> int:
         listener = socket.create_server((HOST, 0))
     with listener:
         return int(listener.getsockname()[1])
-
-
-def _is_ready(server: SolrProcess) -> bool:
-    """Whether Solr answers and no index is still loading. One that failed to load says why when it is used."""
-    # Unlike urllib and requests, http.client takes no proxy from the environment.
-    from http.client import HTTPConnection, HTTPException
-
-    if not server.is_listening():
-        return False
-    connection = HTTPConnection(HOST, server.port, timeout=5)
-    try:
-        connection.request("GET", "/solr/admin/cores?action=STATUS&indexInfo=false&wt=json")
-        cores = json.load(connection.getresponse())["status"]
-    except (OSError, HTTPException, ValueError, KeyError):
-        return False
-    finally:
-        connection.close()
-    return not any(core.get("isLoading") in (True, "true") for core in cores.values())
