@@ -4,16 +4,15 @@ from w3lib.encoding import html_to_unicode
 
 from pagesieve.indexer.extract.document import Document
 from pagesieve.indexer.extract.main_text import has_links_only, main_lines
-from pagesieve.indexer.extract.outline import read_outline
+from pagesieve.indexer.extract.parsing import parse
 from pagesieve.plugin.page import Page
 
 
 def read_html(body: bytes | str, url: str, content_type: str = "") -> Document:
     """The main text, links and robots rules of a page. `content_type` is the HTTP header. Raises only Skipped."""
-    markup = body if isinstance(body, str) else html_to_unicode(content_type, body)[1]
-    outline = read_outline(markup)
-    declared = outline.declared
-    lines = main_lines(outline)
+    markup = body if isinstance(body, str) else html_to_unicode(content_type, body, url=url)[1]
+    boxes, all_lines, declared = parse(markup)
+    lines = main_lines(boxes, all_lines)
     headings = [line.text for line in lines if line.heading]
     page = Page(
         url=url,
