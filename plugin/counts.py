@@ -1,0 +1,81 @@
+"""The word counts of a batch of pages: all that a verdict depends on, besides the model."""
+
+from array import array
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import count
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import csr_array
+
+from pagesieve.plugin.page import ZONES, Page
+from pagesieve.plugin.words import count_words
+
+Floats = NDArray[np.float64]
+Flags = NDArray[np.bool_]
+Rows = NDArray[np.intp]
+
+
+@dataclass(frozen=True, slots=True)
+class Counts:
+    """One matrix of pages by words for each of ZONES, with each page's language and `unreadable` reason."""
+
+    words: Sequence[str]
+    zones: tuple[csr_array, ...]
+    languages: Sequence[str]
+    unreadable: Sequence[str]
+
+    def __len__(self) -> int:
+        return len(self.languages)
+
+    def take(self, rows: Rows) -> "Counts":
+        return Counts(
+            self.words,
+            tuple(zone[rows] for zone in self.zones),
+            [self.languages[row] for row in rows],
+            [self.unreadable[row] for row in rows],
+        )
+
+    def weighted(self, weights: Sequence[float] = (1, 0, 0, 1)) -> csr_array:
+        """The zones added up. By default every word counts once, as the body includes headings and emphasis."""
+        total: csr_array = self.zones[-1] * float(weights[-1])
+        for zone, weight in zip(self.zones[:-1], weights[:-1], strict=True):
+            if weight and zone.nnz:
+                total = total + zone * float(weight)
+        return total
+
+
+class CountsBuilder:
+    """Collects pages' counts one by one, over one growing list of words."""
+
+    def __init__(self) -> None:
+        self._column: defaultdict[str, int] = defaultdict(count().__next__)
+        self._zones = [(array("i"), array("i"), array("q", [0])) for _ in ZONES]
+        self._languages: list[str] = []
+        self._unreadable: list[str] = []
+
+    def add(self, zones: Iterable[Mapping[str, int]], language: str, unreadable: str = "") -> None:
+        for (values, columns, ends), zone in zip(self._zones, zones, strict=True):
+            values.extend(zone.values())
+            columns.extend(map(self._column.__getitem__, zone))
+            ends.append(len(values))
+        self._languages.append(language)
+        self._unreadable.append(unreadable)
+
+    def build(self) -> Counts:
+        shape = len(self._languages), len(self._column)
+        zones = tuple(
+            csr_array((np.array(values), np.array(columns), np.array(ends, np.int32)), shape=shape)
+            for values, columns, ends in self._zones
+        )
+        return Counts(list(self._column), zones, self._languages, self._unreadable)
+
+
+def count_pages(pages: Iterable[Page]) -> Counts:
+    """Count the words of prepared pages."""
+    builder = CountsBuilder()
+    for page in pages:
+        builder.add(map(count_words, page.zones), page.language or "", page.unreadable)
+    return builder.build()
