@@ -121,7 +121,8 @@ def _move_into_place(prefix: Path, installation: Installation) -> None:
 def _explain(error: Exception, installation: Installation, channel: str) -> str:
     solr = f"Solr {installation.version}"
     # rattler lists causes, a line each, and the last says most.
-    cause = re.sub(r"^\d+: ", "", (str(error).strip() or type(error).__name__).splitlines()[-1].strip()).rstrip(".")
+    last_line = (str(error).strip() or type(error).__name__).splitlines()[-1]
+    cause = re.sub(r"^(Caused by|\d+): ", "", last_line.strip()).rstrip(".")
     if isinstance(error, SolverError):
         message = (
             f"{channel} has no {solr} with Java {JAVA_VERSION} for this machine. "
