@@ -61,6 +61,13 @@
       <filter name="germanNormalization"/>
       <filter name="germanLightStem"/>
     </analyzer>
+    <!-- Wildcards are stemmed too, or they would miss the stems in the index. -->
+    <analyzer type="multiterm">
+      <tokenizer name="keyword"/>
+      <filter name="lowercase"/>
+      <filter name="germanNormalization"/>
+      <filter name="germanLightStem"/>
+    </analyzer>
   </fieldType>
 
   <fieldType name="compounds_de" class="solr.TextField" stored="false" omitNorms="true" omitTermFreqAndPositions="true">

@@ -1,0 +1,103 @@
+"""Labels on pages and sets, and which of them holds for a page."""
+
+import json
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from pagesieve.store.database import Database
+from pagesieve.store.sets import PageKey, PageSet, Sets
+
+
+@dataclass(frozen=True, slots=True)
+class Label:
+    """None is "not judged"; no topics is `()`. `pinned` names the aspects that also override the model."""
+
+    relevant: bool | None = None
+    topics: tuple[str, ...] | None = None
+    pinned: tuple[str, ...] = ()
+
+    def __bool__(self) -> bool:
+        return self.relevant is not None or self.topics is not None
+
+
+ASPECTS = ("relevant", "topics")
+NO_LABEL = Label()
+_Claim = tuple[tuple[bool, bool], Any]
+"""How strong a label is (pinned, on the page itself), and its value."""
+
+
+class Labels:
+    """The labels of one index."""
+
+    def __init__(self, database: Database, index: str) -> None:
+        self._database = database
+        self._index = index
+        self._sets = Sets(database)
+
+    def label_pages(self, labels: Iterable[tuple[str, Label]]) -> None:
+        """Aspects that a label leaves unjudged stay as they are, and only a pinned label replaces a pinned one."""
+        self._database.execute_many(
+            "INSERT INTO page_labels VALUES (?, ?, ?, ?, ?) ON CONFLICT (index_name, page, aspect)"
+            " DO UPDATE SET value = excluded.value, pinned = excluded.pinned WHERE excluded.pinned >= pinned",
+            ((self._index, page, *row) for page, label in labels for row in _rows(label)),
+        )
+
+    def label_set(self, page_set: PageSet, label: Label) -> None:
+        sql = "INSERT OR REPLACE INTO set_labels (set_id, aspect, value, pinned) VALUES (?, ?, ?, ?)"
+        self._database.execute_many(sql, ((page_set.id, *row) for row in _rows(label)))
+
+    def clear_page(self, page: str) -> None:
+        self._database.execute("DELETE FROM page_labels WHERE index_name = ? AND page = ?", self._index, page)
+
+    def clear_set(self, page_set: PageSet) -> None:
+        self._database.execute("DELETE FROM set_labels WHERE set_id = ?", page_set.id)
+
+    def of_set(self, page_set: PageSet) -> Label:
+        rows = self._database.query("SELECT aspect, value, pinned FROM set_labels WHERE set_id = ?", page_set.id)
+        return _label({aspect: ((bool(pinned), False), json.loads(value)) for aspect, value, pinned in rows})
+
+    def of_pages(self, pages: Sequence[PageKey], pinned_only: bool = False) -> dict[str, Label]:
+        """Pinned beats unpinned, then page beats set. Among sets the latest relevance holds, and topics add up."""
+        claims: defaultdict[str, dict[str, _Claim]] = defaultdict(dict)
+        for page, aspect, (strength, value) in self._claims(pages, pinned_only):
+            held = claims[page].get(aspect)
+            if held is None or strength >= held[0]:
+                united = held and aspect == "topics" and strength == held[0]
+                claims[page][aspect] = strength, [*held[1], *value] if held and united else value
+        return {page: _label(aspects) for page, aspects in claims.items()}
+
+    def _claims(self, pages: Sequence[PageKey], pinned_only: bool) -> Iterator[tuple[str, str, _Claim]]:
+        on_sets = self._database.query(
+            "SELECT set_id, aspect, value, pinned FROM set_labels JOIN sets ON id = set_id"
+            " WHERE index_name = ? AND pinned >= ? ORDER BY given",
+            self._index,
+            pinned_only,
+        )
+        sets = {page_set.id: page_set for page_set in self._sets.all()} if on_sets else {}
+        for set_id, aspect, value, pinned in on_sets:
+            claim = (bool(pinned), False), json.loads(value)
+            yield from ((page, aspect, claim) for page in self._sets.members(sets[set_id], pages))
+        for page, aspect, value, pinned in self._database.query(
+            "SELECT page, aspect, value, pinned FROM page_labels"
+            " WHERE index_name = ? AND pinned >= ? AND page IN (SELECT value FROM json_each(?))",
+            self._index,
+            pinned_only,
+            json.dumps([page for page, _ in pages]),
+        ):
+            yield page, aspect, ((bool(pinned), True), json.loads(value))
+
+
+def _rows(label: Label) -> Iterator[tuple[str, str, bool]]:
+    for aspect, value in zip(ASPECTS, (label.relevant, label.topics), strict=True):
+        if value is not None:
+            yield aspect, json.dumps(value), aspect in label.pinned
+
+
+def _label(aspects: dict[str, _Claim]) -> Label:
+    return Label(
+        aspects["relevant"][1] if "relevant" in aspects else None,
+        tuple(sorted(set(aspects["topics"][1]))) if "topics" in aspects else None,
+        tuple(aspect for aspect in ASPECTS if aspect in aspects and aspects[aspect][0][0]),
+    )

@@ -1,0 +1,57 @@
+"""The workspace's model files, and which of them is in use."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from pagesieve.plugin.errors import PagesieveError
+from pagesieve.plugin.starter import STARTER
+from pagesieve.store.database import Database
+from pagesieve.store.names import checked_name, unknown
+
+if TYPE_CHECKING:
+    from pagesieve.plugin.model import Model
+
+
+class Models:
+    def __init__(self, folder: Path, database: Database) -> None:
+        self._folder = folder
+        self._database = database
+
+    def names(self) -> list[str]:
+        return sorted({"starter", *(path.stem for path in self._folder.glob("*.model"))})
+
+    def path(self, name: str | None = None) -> Path:
+        """The file of a model, by default of the one in use."""
+        name = name or self.in_use()
+        if name not in self.names():
+            raise unknown("model", name, self.names())
+        return STARTER if name == "starter" else self._folder / f"{name}.model"
+
+    def load(self, name: str | None = None) -> "Model":
+        from pagesieve.plugin.model import Model
+
+        return Model.load(self.path(name))
+
+    def check_free(self, name: str) -> None:
+        # Some file systems ignore letter case.
+        if checked_name("model", name).casefold() in map(str.casefold, ["none", *self.names()]):
+            raise PagesieveError(f"The model name {name!r} is taken, and a model never changes. Choose another name.")
+
+    def save(self, name: str, model: "Model") -> None:
+        self._folder.mkdir(parents=True, exist_ok=True)
+        with self._database.transaction():
+            self.check_free(name)
+            model.save(self._folder / f"{name}.model")
+
+    def remove(self, name: str) -> None:
+        path = self.path(name)
+        if name in ("starter", self.in_use()):
+            raise PagesieveError(f"The model {name!r} is {'bundled' if path == STARTER else 'in use'} and must stay.")
+        path.unlink()
+
+    def in_use(self) -> str:
+        return self._database.recall("model") or "starter"
+
+    def use(self, name: str) -> None:
+        self.path(name)
+        self._database.remember("model", name)

@@ -1,0 +1,91 @@
+"""Sets: named groups of an index's pages."""
+
+import json
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+import msgspec
+
+from pagesieve.plugin.errors import PagesieveError
+from pagesieve.store.database import Database
+from pagesieve.store.names import checked_name, unknown
+from pagesieve.store.urls import url_pattern
+
+PageKey = tuple[str, str]
+"""A page's id and its site: all that a set's rule looks at."""
+
+
+@dataclass(frozen=True, slots=True)
+class SetRule:
+    """A page must meet one entry of each list that is given, and none of the `not_` lists."""
+
+    urls: tuple[str, ...] = ()
+    not_urls: tuple[str, ...] = ()
+    sites: tuple[str, ...] = ()
+    not_sites: tuple[str, ...] = ()
+    query: str = ""
+    """Search words. The set keeps the pages that they found when it was made."""
+
+    def __post_init__(self) -> None:
+        for pattern in self.urls + self.not_urls:
+            url_pattern(pattern)
+
+    def admits(self, page: str, site: str) -> bool:
+        return (
+            (not self.sites or site in self.sites)
+            and site not in self.not_sites
+            and (not self.urls or any(url_pattern(pattern).search(page) for pattern in self.urls))
+            and not any(url_pattern(pattern).search(page) for pattern in self.not_urls)
+        )
+
+
+@dataclass(frozen=True, slots=True)
+class PageSet:
+    id: int
+    index: str
+    name: str
+    rule: SetRule
+
+
+class Sets:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def add(self, index: str, name: str, rule: SetRule, pages: Iterable[str] = ()) -> PageSet:
+        """`pages` are the members of a set with a query."""
+        encoded = msgspec.json.encode(rule).decode()
+        with self._database.transaction():
+            sql = "INSERT OR IGNORE INTO sets (index_name, name, rule) VALUES (?, ?, ?)"
+            if not self._database.execute(sql, index, checked_name("set", name), encoded):
+                raise PagesieveError(f"The set {name!r} exists. Choose another name, or remove it with `sets remove`.")
+            added = self.find(index, name)
+            self._database.execute_many("INSERT INTO set_pages VALUES (?, ?)", ((added.id, page) for page in pages))
+        return added
+
+    def remove(self, page_set: PageSet) -> None:
+        """Its labels go with it."""
+        self._database.execute("DELETE FROM sets WHERE id = ?", page_set.id)
+
+    def all(self) -> list[PageSet]:
+        rows = self._database.query("SELECT id, index_name, name, rule FROM sets ORDER BY index_name, name")
+        return [PageSet(id, index, name, msgspec.json.decode(rule, type=SetRule)) for id, index, name, rule in rows]
+
+    def find(self, index: str, name: str, anywhere: bool = False) -> PageSet:
+        """The set of this index; with `anywhere`, else the only one of that name in another index."""
+        every = self.all()
+        named = {page_set.index: page_set for page_set in every if page_set.name == name}
+        if index in named:
+            return named[index]
+        if anywhere and len(named) == 1:
+            return named.popitem()[1]
+        if named:
+            raise PagesieveError(f"The set {name!r} is not in the index {index!r}. Add --index {' or '.join(named)}.")
+        raise unknown("set", name, {page_set.name for page_set in every}, "`sets add` makes one.")
+
+    def members(self, page_set: PageSet, pages: Sequence[PageKey]) -> set[str]:
+        """The ids of those pages that are in the set."""
+        admitted = {page for page, site in pages if page_set.rule.admits(page, site)}
+        if not page_set.rule.query:
+            return admitted
+        sql = "SELECT page FROM set_pages WHERE set_id = ? AND page IN (SELECT value FROM json_each(?))"
+        return {page for (page,) in self._database.query(sql, page_set.id, json.dumps(list(admitted)))}

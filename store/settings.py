@@ -1,0 +1,41 @@
+"""The optional settings file, pagesieve.toml."""
+
+from pathlib import Path
+from typing import Annotated
+
+import msgspec
+
+from pagesieve.plugin.errors import PagesieveError
+
+FILE_NAME = "pagesieve.toml"
+
+
+class CrawlSettings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    delay: Annotated[float, msgspec.Meta(ge=0)] = 1.0
+    """Seconds between two requests to one host."""
+    contact: str = ""
+    """A URL or mail address, sent in the user agent so that webmasters can reach the operator."""
+
+
+class Settings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    solr: str = ""
+    """The URL of a Solr server, ending in /solr. Empty for the local one."""
+    solr_ca: str = ""
+    """A PEM file with the certificate authority of that server, if the system does not trust it."""
+    solr_memory: str = "1g"
+    """The Java heap of the local Solr."""
+    index: str = "pages"
+    """The index that commands use without --index."""
+    crawl: CrawlSettings = CrawlSettings()
+
+
+def read_settings(folder: Path) -> Settings:
+    path = folder / FILE_NAME
+    if not path.exists():
+        return Settings()
+    try:
+        return msgspec.toml.decode(path.read_text(encoding="utf-8-sig"), type=Settings, strict=False)
+    except UnicodeDecodeError:
+        raise PagesieveError(f"{path} is not UTF-8 text, as TOML must be. Save it as UTF-8.") from None
+    except msgspec.MsgspecError as error:
+        raise PagesieveError(f"{path} cannot be read: {str(error).replace('`$.', '`')}.") from None

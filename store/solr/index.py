@@ -1,0 +1,115 @@
+"""One index: reading its pages, and writing pages and decisions."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from datetime import datetime
+from types import SimpleNamespace
+from typing import Any, Self
+
+import msgspec
+import pysolr
+
+from pagesieve.plugin.errors import PagesieveError
+from pagesieve.plugin.page import Page
+from pagesieve.store.decision import Decision
+from pagesieve.store.names import unknown
+from pagesieve.store.sets import PageKey, SetRule
+from pagesieve.store.solr import fields
+from pagesieve.store.solr.fields import Fields, Held
+from pagesieve.store.solr.query import narrowing, parse_words
+from pagesieve.store.solr.server import SolrServer
+
+EVERY_PAGE = SetRule()
+
+
+class Index:
+    def __init__(self, server: SolrServer, name: str) -> None:
+        self.server = server
+        self.name = name
+        decoder = SimpleNamespace(decode=msgspec.json.decode)
+        self._solr = pysolr.Solr(f"{server.url}/{name}", decoder=decoder, session=server.session)
+
+    @classmethod
+    def open(cls, server: SolrServer, name: str) -> Self:
+        schema = server.schema_name(name)
+        if schema is None:
+            raise unknown("index", name, server.indexes(), "`crawl` and `import` make one.")
+        if schema != fields.SCHEMA:
+            raise PagesieveError(
+                f"The index {name!r} has the schema {schema!r}, and this pagesieve needs {fields.SCHEMA!r}."
+                " Choose another with --index."
+            )
+        return cls(server, name)
+
+    def select(self, query: str = "*:*", handler: str = "select", **params: Any) -> Any:
+        """Solr's raw answer. Macros are off, or `${…}` in a user's words would be expanded."""
+        return self._solr.search(query, search_handler=handler, expandMacros="false", **params).raw_response
+
+    def count(self, rule: SetRule = EVERY_PAGE) -> int:
+        """How many pages a scan for this rule reads."""
+        return int(self.select(fq=narrowing(rule), rows=0)["response"]["numFound"])
+
+    def keys(self, rule: SetRule = EVERY_PAGE, words: str = "") -> Iterator[list[PageKey]]:
+        """Id and site of every page that may meet the rule and that has the search words, in batches."""
+        for batch in self._scan(parse_words(words).match, rule, fields.KEY, 10_000):
+            yield [(found["id"], found.get("site", "")) for found in batch]
+
+    def pages(self, rule: SetRule = EVERY_PAGE) -> Iterator[list[Held]]:
+        """Every page that may meet the rule, with its text, in batches."""
+        for batch in self._scan("*:*", rule, fields.STATE + fields.TEXT, 500):
+            yield [fields.read(found) for found in batch]
+
+    def get(self, ids: Sequence[str], text: bool = False) -> dict[str, Held]:
+        """The newest state of these pages, committed or not."""
+        if not ids:
+            return {}
+        wanted = fields.STATE + fields.TEXT if text else fields.STATE
+        # An empty `ids` makes Solr answer with a list for a single page, too.
+        form = {"id": ids, "ids": "", "fl": ",".join(wanted), "expandMacros": "false"}
+        answer = self.server.session.json("POST", f"{self.name}/get", data=form)
+        return {found["id"]: fields.read(found) for found in answer["response"]["docs"]}
+
+    def add(self, pages: Iterable[tuple[Page, Decision, datetime]]) -> dict[str, str]:
+        """Write whole pages, each with the time it was first seen. Returns those that Solr refused, with why."""
+        return self._update([fields.document(*page) for page in pages])
+
+    def change(self, decisions: Iterable[tuple[Held, Decision]]) -> dict[str, str]:
+        """Write decisions, except onto pages that changed since they were read. Returns those, with why."""
+        return self._update([fields.change(*decision) for decision in decisions])
+
+    def delete(self, ids: Sequence[str]) -> None:
+        if ids:
+            self._post({"delete": ids})
+
+    def commit(self) -> None:
+        self._solr.commit()
+
+    def _update(self, documents: list[Fields]) -> dict[str, str]:
+        if not documents:
+            return {}
+        errors = self._post(documents, maxErrors=-1)["responseHeader"].get("errors", ())
+        return {error["id"]: " ".join(str(error["message"]).split()) for error in errors}
+
+    def _post(self, body: object, **params: object) -> Any:
+        # pysolr's own add() walks every character in Python; this text is normalised already.
+        data, headers = msgspec.json.encode(body), {"Content-Type": "application/json"}
+        return self.server.session.json("POST", f"{self.name}/update", params=params, data=data, headers=headers)
+
+    def _scan(self, query: str, rule: SetRule, wanted: Sequence[str], rows: int) -> Iterator[list[Fields]]:
+        params: dict[str, Any] = {
+            "fq": narrowing(rule),
+            "fl": ",".join(wanted),
+            "rows": rows,
+            "distrib.singlePass": "true",
+        }
+
+        def fetch(cursor: str) -> Any:
+            return self.select(query, sort="id asc", cursorMark=cursor, **params)
+
+        # Solr prepares the next batch while the caller works on this one.
+        with ThreadPoolExecutor(1) as ahead:
+            answer = fetch("*")
+            while batch := answer["response"]["docs"]:
+                coming = ahead.submit(fetch, answer["nextCursorMark"])
+                yield batch
+                answer = coming.result()

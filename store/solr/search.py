@@ -1,0 +1,96 @@
+"""Ranked search with filters, facets and snippets."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any
+
+from pagesieve.plugin.errors import PagesieveError
+from pagesieve.store.solr import fields
+from pagesieve.store.solr.index import Index
+from pagesieve.store.solr.query import any_of, parse_words
+
+MAX_DEPTH = 10_000
+# Stored text never holds control characters, so these can only be Solr's marks.
+_OPEN, _CLOSE = "\x02", "\x03"
+_SNIPPET = 240
+
+
+@dataclass(frozen=True, slots=True)
+class Hit:
+    """`snippet` is plain text. `highlights` are the start and end of each match in it."""
+
+    url: str
+    site: str
+    title: str
+    snippet: str
+    highlights: tuple[tuple[int, int], ...]
+    relevance: float | None
+    relevant: bool | None
+    topics: tuple[str, ...]
+    date: datetime | None
+
+
+@dataclass(frozen=True, slots=True)
+class SearchResult:
+    """`topics` and `sites` count all `total` hits, most frequent first."""
+
+    total: int
+    hits: tuple[Hit, ...]
+    topics: dict[str, int]
+    sites: dict[str, int]
+
+
+def search_index(
+    index: Index, words: str, relevant: bool, topics: Sequence[str], sites: Sequence[str], offset: int, limit: int
+) -> SearchResult:
+    if offset < 0 or limit < 0 or offset + limit > MAX_DEPTH:
+        raise PagesieveError(f"A search shows only its first {MAX_DEPTH:,} hits. Narrow it, or use `export`.")
+    query = parse_words(words)
+    filters = [any_of("topics", [topic]) for topic in topics]
+    filters += ["relevant:true"] * relevant + ([any_of("site", sites)] if sites else [])
+    params: dict[str, Any] = {
+        "fq": filters,
+        "fl": ",".join((*fields.KEY, *fields.DECISION, "title", "date")),
+        "sort": "score desc, relevance desc, id asc",
+        "start": offset,
+        "rows": limit,
+        "facet": "true",
+        "facet.field": ["topics", "site"],
+        "facet.mincount": 1,
+        "hl": "true",
+        "hl.q": query.highlight or "*:*",
+        "hl.fl": "content",
+        "hl.fragsize": _SNIPPET,
+        "hl.defaultSummary": "true",
+        "hl.weightMatches": "false",
+        "hl.tag.pre": _OPEN,
+        "hl.tag.post": _CLOSE,
+        "json.nl": "map",
+    }
+    answer = index.select(query.match, **params)
+    hits = []
+    for found in answer["response"]["docs"]:
+        held = fields.read(found)
+        page, decision = held.page, held.decision
+        snippet, marks = _snippet(" ".join(answer["highlighting"].get(page.url, {}).get("content", ())))
+        verdict = decision.relevance, decision.relevant, decision.topics
+        hits.append(Hit(page.url, page.site, page.title, snippet, marks, *verdict, page.date))
+    facets = answer["facet_counts"]["facet_fields"]
+    return SearchResult(answer["response"]["numFound"], tuple(hits), facets["topics"], facets["site"])
+
+
+def _snippet(marked: str) -> tuple[str, tuple[tuple[int, int], ...]]:
+    """Solr cuts at sentences, which in a table or list can be very long."""
+    marked = " ".join(marked.split())
+    if (first := marked.find(_OPEN)) > _SNIPPET // 2:
+        marked = "… " + marked[marked.rfind(" ", 0, first - _SNIPPET // 4) + 1 :]
+    if len(marked) > _SNIPPET * 1.25:
+        marked = marked[:_SNIPPET].rsplit(" ", 1)[0] + " …"
+    text, highlights = "", []
+    for number, piece in enumerate(re.split(f"[{_OPEN}{_CLOSE}]", marked)):
+        if number % 2:
+            highlights.append((len(text), len(text) + len(piece)))
+        text += piece
+    return text, tuple(highlights)

@@ -1,0 +1,87 @@
+"""A Solr server: reaching it, and listing and creating its indexes."""
+
+import io
+import os
+import zipfile
+from pathlib import Path
+from typing import Any
+from urllib.parse import unquote, urlsplit
+
+import pagesieve
+from pagesieve.plugin.errors import PagesieveError
+from pagesieve.store.solr.session import SolrError, SolrSession
+
+CONFIGSET = Path(pagesieve.__file__).parent / "solr_config"
+
+
+class SolrServer:
+    def __init__(self, url: str, *, local: bool = False, ca: str = "") -> None:
+        """`self.url` never holds the password, so it is safe to print."""
+        try:
+            parts = urlsplit(url.strip())
+            usable = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
+        except ValueError:
+            usable = False
+        if not usable:
+            shown = url.rpartition("@")[2]
+            raise PagesieveError(f"{shown!r} is no Solr URL. Write it like http://localhost:8983/solr.")
+        self.url = f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}{parts.path.rstrip('/') or '/solr'}"
+        self.local = local
+        user = unquote(parts.username or "") or os.environ.get("PAGESIEVE_SOLR_USER", "")
+        password = unquote(parts.password or "") or os.environ.get("PAGESIEVE_SOLR_PASSWORD", "")
+        self.session = SolrSession(self.url, local, (user, password) if user else None, ca)
+
+    def admin(self, path: str, **params: object) -> Any:
+        return self.session.json("GET", path, params={"wt": "json", **params})
+
+    def about(self) -> tuple[str, bool]:
+        """Solr's version, and whether it is a SolrCloud."""
+        info = self.admin("admin/info/system")
+        return info["lucene"]["solr-spec-version"], info["mode"] == "solrcloud"
+
+    def indexes(self) -> list[str]:
+        if self.about()[1]:
+            return sorted(self.admin("admin/collections", action="LIST")["collections"])
+        return sorted(self.admin("admin/cores", action="STATUS", indexInfo="false")["status"])
+
+    def schema_name(self, index: str) -> str | None:
+        """None where there is no such index."""
+        try:
+            return str(self.admin(f"{index}/schema/name")["name"])
+        except SolrError as error:
+            if error.status == 404:
+                return None
+            raise
+
+    def create_index(self, name: str) -> None:
+        """Create it unless it exists."""
+        if self.schema_name(name) is not None:
+            return
+        cloud = self.about()[1]
+        try:
+            if cloud:
+                self._upload_configset()
+                config = {"collection.configName": "pagesieve"}
+                self.admin("admin/collections", action="CREATE", name=name, numShards=1, **config)
+            else:
+                self.admin("admin/cores", action="CREATE", name=name, configSet="pagesieve")
+        except SolrError as error:
+            if "already" in str(error):  # Another command was quicker.
+                return
+            if "Could not load conf" in str(error):
+                raise PagesieveError(
+                    f"Solr at {self.url} lacks pagesieve's configset, so the index {name!r} cannot be created."
+                    f" On that server, run `bin/solr create -c {name} -d FOLDER` with a copy of {CONFIGSET}."
+                ) from None
+            raise
+
+    def _upload_configset(self) -> None:
+        if "pagesieve" in self.admin("admin/configs", action="LIST")["configSets"]:
+            return
+        packed = io.BytesIO()
+        with zipfile.ZipFile(packed, "w") as archive:
+            for path in (CONFIGSET / "conf").iterdir():
+                archive.write(path, path.name)
+        params = {"action": "UPLOAD", "name": "pagesieve"}
+        headers = {"Content-Type": "application/octet-stream"}
+        self.session.json("POST", "admin/configs", params=params, data=packed.getvalue(), headers=headers)

@@ -1,0 +1,78 @@
+"""The HTTP session to Solr, which turns every failure into one clear line."""
+
+from typing import Any
+
+import msgspec
+import requests
+from requests.adapters import HTTPAdapter
+
+from pagesieve.plugin.errors import PagesieveError
+
+
+class SolrError(PagesieveError):
+    """`status` is 0 where Solr did not answer at all."""
+
+    def __init__(self, message: str, status: int = 0) -> None:
+        super().__init__(message)
+        self.status = status
+
+
+class SolrDown(SolrError):
+    """Solr is away, which may pass."""
+
+
+class SolrSession(requests.Session):
+    def __init__(self, url: str, local: bool, auth: tuple[str, str] | None, ca: str) -> None:
+        super().__init__()
+        self._url, self._local, self._ca = url, local, ca
+        self.auth = auth
+        self.trust_env = not local  # A proxy cannot reach our loopback.
+        self.headers["Accept-Encoding"] = "identity"
+        self.mount(url, HTTPAdapter(pool_maxsize=64))
+
+    def request(self, method: str | bytes, url: str | bytes, *args: Any, **options: Any) -> requests.Response:
+        options |= {"timeout": (10, 600), "verify": self._ca or None}
+        try:
+            response = super().request(method, url, *args, **options)
+        except requests.exceptions.SSLError as error:
+            if "CERTIFICATE_VERIFY_FAILED" not in str(error):
+                raise SolrError(f"Solr at {self._url} does not speak TLS. Try http:// instead.") from None
+            raise SolrError(
+                f"The certificate of Solr at {self._url} is not trusted for that name."
+                " Name its authority's PEM file as solr_ca in pagesieve.toml."
+            ) from None
+        except requests.RequestException:
+            remedy = "Start it, or leave out --solr to use the local one."
+            if self._local:
+                remedy = "Run the command again, which starts it."
+            raise SolrDown(f"Solr at {self._url} did not answer. {remedy}") from None
+        if response.status_code != 200:
+            raise self._refusal(response)
+        return response
+
+    def json(self, method: str, path: str, **options: Any) -> Any:
+        response = self.request(method, f"{self._url}/{path}", **options)
+        try:
+            return msgspec.json.decode(response.content)
+        except msgspec.DecodeError:
+            raise self._no_solr() from None
+
+    def _refusal(self, response: requests.Response) -> SolrError:
+        status = response.status_code
+        if status == 401:
+            return SolrError(
+                f"Solr at {self._url} {'refused the' if self.auth else 'asks for a'} user name and password."
+                " Set PAGESIEVE_SOLR_USER and PAGESIEVE_SOLR_PASSWORD.",
+                status,
+            )
+        if status == 404:
+            return self._no_solr()
+        try:
+            cause = " ".join(str(response.json()["error"]["msg"]).split())[:400].rstrip(".")
+        except (ValueError, KeyError, TypeError):
+            cause = response.reason
+        kind = SolrDown if status in (502, 503, 504) else SolrError
+        return kind(f"Solr at {self._url} answered {status}: {cause}.", status)
+
+    def _no_solr(self) -> SolrError:
+        return SolrError(f"{self._url} answers, but not as Solr. Give the server's URL, which ends in /solr.", 404)

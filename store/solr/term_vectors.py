@@ -1,0 +1,66 @@
+"""Reads pages' word counts from Solr's term vectors."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import msgspec
+
+from pagesieve.store.solr import fields
+from pagesieve.store.solr.index import Index
+
+_BATCH = 500
+
+
+@dataclass(frozen=True, slots=True)
+class PageCounts:
+    id: str
+    zones: list[dict[str, int]]
+    language: str
+    unreadable: str
+
+
+class _Frequency(msgspec.Struct, gc=False):
+    tf: int
+
+
+class _Document(msgspec.Struct):
+    id: str
+    language: str = ""
+    unreadable: str = ""
+
+
+class _Documents(msgspec.Struct):
+    docs: list[_Document]
+
+
+class _Answer(msgspec.Struct, rename="camel"):
+    response: _Documents
+    term_vectors: dict[str, dict[str, str | dict[str, _Frequency]]] = {}
+
+
+def read_term_vectors(index: Index, ids: Sequence[str]) -> Iterator[PageCounts]:
+    """The counts of those pages that the index holds, in order of id within each batch."""
+    for start in range(0, len(ids), _BATCH):
+        form = {
+            "q": "{!terms f=id separator=' ' v=$pages}",
+            "pages": " ".join(ids[start : start + _BATCH]),
+            "rows": _BATCH,
+            "sort": "id asc",
+            "fl": "id,language,unreadable",
+            # Document frequencies are per shard and count deleted pages, so only tf is of use.
+            "tv.tf": "true",
+            "tv.fl": ",".join(fields.WORDS),
+            "json.nl": "map",
+            "indent": "false",
+            "expandMacros": "false",
+        }
+        body = index.server.session.post(f"{index.server.url}/{index.name}/tvrh", data=form).content
+        answer = msgspec.json.decode(body, type=_Answer)
+        for document in answer.response.docs:
+            vectors = answer.term_vectors.get(document.id, {})
+            zones = [_frequencies(vectors.get(field, {})) for field in fields.WORDS]
+            yield PageCounts(document.id, zones, document.language, document.unreadable)
+
+
+def _frequencies(vector: str | dict[str, _Frequency]) -> dict[str, int]:
+    return {} if isinstance(vector, str) else {word: entry.tf for word, entry in vector.items()}

@@ -1,0 +1,84 @@
+"""A workspace: one folder's settings, database, models and Solr."""
+
+import os
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from pagesieve.store.database import Database
+from pagesieve.store.dictionaries import Dictionaries
+from pagesieve.store.labels import Labels
+from pagesieve.store.models import Models
+from pagesieve.store.names import checked_name
+from pagesieve.store.sets import Sets
+from pagesieve.store.settings import read_settings
+from pagesieve.store.topics import Topics
+
+if TYPE_CHECKING:
+    from pagesieve.store.local_solr.server import LocalSolr
+    from pagesieve.store.solr.index import Index
+    from pagesieve.store.solr.server import SolrServer
+
+
+@dataclass(frozen=True, slots=True)
+class Progress:
+    """How far a long action has come. `total` is None where it is not known yet."""
+
+    step: str
+    done: int = 0
+    total: int | None = None
+
+
+class Workspace:
+    """The first argument of every action. Nothing is created or started until an action needs it."""
+
+    def __init__(
+        self,
+        folder: str | os.PathLike[str] = ".",
+        *,
+        index: str | None = None,
+        solr: str | None = None,
+        progress: Callable[[Progress], None] = lambda _: None,
+    ) -> None:
+        self.folder = Path(folder).absolute()
+        self.home = self.folder / ".pagesieve"
+        self.settings = read_settings(self.folder)
+        self.index_name = checked_name("index", index or self.settings.index)
+        self.named_solr = solr or os.environ.get("PAGESIEVE_SOLR") or self.settings.solr
+        self.progress = progress
+        self.database = Database(self.home / "workspace.db")
+        self.models = Models(self.home / "models", self.database)
+        self.sets = Sets(self.database)
+        self.dictionaries = Dictionaries(self.database)
+
+    def labels(self, index: str | None = None) -> Labels:
+        return Labels(self.database, index or self.index_name)
+
+    def topics(self) -> Topics:
+        return Topics(self.database)
+
+    @cached_property
+    def local_solr(self) -> "LocalSolr":
+        from pagesieve.store.local_solr.server import LocalSolr
+
+        return LocalSolr(self.home / "solr", memory=self.settings.solr_memory)
+
+    def server(self) -> "SolrServer":
+        """The Solr that was named, else the local one, which is installed and started if need be."""
+        from pagesieve.store.solr.server import SolrServer
+
+        if not self.named_solr:
+            return SolrServer(self.local_solr.start(), local=True)
+        return SolrServer(self.named_solr, ca=str(self.folder / ca) if (ca := self.settings.solr_ca) else "")
+
+    def index(self, name: str | None = None, create: bool = False) -> "Index":
+        """Only actions that add pages create an index, so that a mistyped name is an error and no empty result."""
+        from pagesieve.store.solr.index import Index
+
+        name = name or self.index_name
+        server = self.server()
+        if create or (server.local and name == self.settings.index):
+            server.create_index(name)
+        return Index.open(server, name)

@@ -1,0 +1,126 @@
+import json
+import os
+import secrets
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, settings
+from samples import write_lines
+from websites import Website
+
+import pagesieve
+
+pytest_plugins = ["solr_servers"]
+
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def _no_solr_from_outside(monkeypatch):
+    for name in ("PAGESIEVE_SOLR", "PAGESIEVE_SOLR_USER", "PAGESIEVE_SOLR_PASSWORD"):
+        monkeypatch.delenv(name, raising=False)
+
+
+@pytest.fixture
+def workspace(tmp_path, solr_url):
+    """An empty workspace whose settings name the test Solr and an index of its own."""
+    index = f"test-{secrets.token_hex(6)}"
+    (tmp_path / "pagesieve.toml").write_text(f'solr = "{solr_url}"\nindex = "{index}"\n')
+    workspace = pagesieve.Workspace(tmp_path)
+    server = workspace.server()
+    yield workspace
+    for name in server.indexes():
+        if name.startswith(index):
+            if server.about()[1]:
+                server.admin("admin/collections", action="DELETE", name=name)
+            else:
+                server.admin("admin/cores", action="UNLOAD", core=name, deleteInstanceDir="true")
+
+
+@pytest.fixture
+def second_index(workspace):
+    return pagesieve.Workspace(workspace.folder, index=f"{workspace.index_name}-second")
+
+
+@pytest.fixture
+def fill(workspace):
+    """Imports pages, given as dicts."""
+
+    def fill(pages, into=workspace):
+        return pagesieve.import_pages(into, [write_lines(workspace.folder / "pages.jsonl", pages)])
+
+    return fill
+
+
+@pytest.fixture
+def exported(workspace):
+    """The index's pages by URL."""
+    return lambda source=workspace: {line["url"]: line for line in pagesieve.export_pages(source)}
+
+
+@pytest.fixture
+def websites():
+    started = []
+
+    def start(**options):
+        started.append(Website(**options))
+        return started[-1]
+
+    yield start
+    for website in started:
+        website.close()
+
+
+@pytest.fixture
+def website(websites):
+    return websites()
+
+
+class Shell:
+    """Runs the installed command in a folder."""
+
+    program = str(Path(sys.executable).with_name("pagesieve"))
+
+    def __init__(self, folder):
+        self.folder = folder
+
+    def run(self, *arguments, input=None, env=None):
+        command, env = [self.program, *map(str, arguments)], os.environ | (env or {})
+        return subprocess.run(command, cwd=self.folder, input=input, env=env, capture_output=True, text=True)
+
+    def __call__(self, *arguments, **options):
+        done = self.run(*arguments, **options)
+        assert done.returncode == 0, done.stderr
+        return done.stdout
+
+    def json(self, *arguments, **options):
+        return [json.loads(line) for line in self(*arguments, "--json", **options).split("\n") if line]
+
+    def fails(self, *arguments, **options):
+        """The one line that a failing command printed."""
+        done = self.run(*arguments, **options)
+        assert done.returncode in (1, 2), done
+        (line,) = done.stderr.splitlines()
+        return line
+
+    def start(self, *arguments):
+        command = [self.program, *map(str, arguments)]
+        return subprocess.Popen(command, cwd=self.folder, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True)
+
+
+@pytest.fixture
+def shell(tmp_path):
+    return Shell(tmp_path)
+
+
+@pytest.fixture(scope="session")
+def shared_data():
+    folder = Path(__file__).parents[2] / "shared" / "data"
+    if not folder.is_dir():
+        pytest.skip("The real data, which is not part of the project, is not in ../shared/data.")
+    return folder

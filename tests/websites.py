@@ -1,0 +1,82 @@
+"""A real web server on loopback whose answers a test sets and changes."""
+
+import time
+from contextlib import suppress
+from dataclasses import dataclass, field
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from threading import Thread
+
+
+@dataclass
+class Answer:
+    body: str | bytes = ""
+    status: int = 200
+    headers: dict = field(default_factory=dict)
+
+
+@dataclass
+class Visit:
+    path: str
+    headers: dict
+    status: int
+    time: float
+
+
+def html(title, text="", *links, head=""):
+    menu = "".join(f'<a href="{link}">weiter</a>' for link in links)
+    text = text or f"Auf dieser Seite informiert die Stadtverwaltung über das Thema {title} und nennt die Fristen."
+    return f"<html><head><title>{title}</title>{head}</head><body><nav>{menu}</nav><main><p>{text}</p></main></body>"
+
+
+class Website:
+    """`pages` maps a path to HTML, an Answer, or a function of the request that gives either."""
+
+    def __init__(self, tls=None, host="127.0.0.1"):
+        self.pages = {}
+        self.fallback = Answer(status=404)
+        self.visits = []
+        website = self
+
+        class Handler(BaseHTTPRequestHandler):
+            protocol_version = "HTTP/1.1"
+            disable_nagle_algorithm = True
+
+            def handle(self):
+                with suppress(OSError):
+                    super().handle()
+
+            def do_GET(self):
+                answer = website.pages.get(self.path, website.fallback)
+                answer = answer(self) if callable(answer) else answer
+                answer = answer if isinstance(answer, Answer) else Answer(answer)
+                body, status = answer.body.encode() if isinstance(answer.body, str) else answer.body, answer.status
+                if "ETag" in answer.headers and answer.headers["ETag"] == self.headers["If-None-Match"]:
+                    body, status = b"", 304
+                website.visits.append(Visit(self.path, dict(self.headers), status, time.monotonic()))
+                self.send_response(status)
+                usual = {"Content-Type": "text/html; charset=utf-8", "Content-Length": len(body)}
+                for name, value in (usual | answer.headers).items():
+                    self.send_header(name, str(value))
+                self.end_headers()
+                self.wfile.write(body)
+
+            def log_message(self, *_):
+                pass
+
+        class Server(ThreadingHTTPServer):
+            request_queue_size = 128
+
+        self._server = Server((host, 0), Handler)
+        if tls:
+            self._server.socket = tls.wrap_socket(self._server.socket, server_side=True)
+        self.port = self._server.server_port
+        self.url = f"{'https' if tls else 'http'}://{host}:{self.port}"
+        Thread(target=self._server.serve_forever, kwargs={"poll_interval": 0.02}, daemon=True).start()
+
+    @property
+    def paths(self):
+        return [visit.path for visit in self.visits]
+
+    def close(self):
+        self._server.shutdown()
+        self._server.server_close()
