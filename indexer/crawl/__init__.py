@@ -1,0 +1,1 @@
+"""The Scrapy crawler, which runs in a process of its own."""

@@ -1,0 +1,43 @@
+"""Scrapy's settings. Its defaults suit a developer's laptop, not an unattended crawl of other people's sites."""
+
+from typing import Any
+
+from pagesieve.indexer.crawl.plan import CrawlPlan
+from pagesieve.indexer.fetch import MAX_RESPONSE, TIMEOUT, user_agent
+from pagesieve.store.workspace import Workspace
+
+PAGES_AT_ONCE = 64
+_MIDDLEWARE = "scrapy.downloadermiddlewares"
+
+
+def scrapy_settings(plan: CrawlPlan, workspace: Workspace) -> dict[str, Any]:
+    return {
+        "USER_AGENT": user_agent(workspace.settings.crawl.contact),
+        "DEFAULT_REQUEST_HEADERS": {"Accept": "text/html,application/xhtml+xml,*/*;q=0.8"},
+        "PAGESIEVE_MODEL": str(workspace.models.path(plan.model)),
+        "ITEM_PIPELINES": {
+            "pagesieve.plugin.pipeline.ClassifyPipeline": 100,
+            "pagesieve.indexer.crawl.spider.RecordPipeline": 200,
+        },
+        # No console ports, only http and https, certificates checked, sizes bounded.
+        "EXTENSIONS_BASE": {},
+        "TELNETCONSOLE_ENABLED": False,
+        "REMOTE_CONTROL_ENABLED": False,
+        "DOWNLOAD_HANDLERS": dict.fromkeys(("data", "file", "ftp", "s3")),
+        "DOWNLOAD_VERIFY_CERTIFICATES": True,
+        "DOWNLOAD_MAXSIZE": MAX_RESPONSE,
+        "DOWNLOAD_WARNSIZE": 0,
+        "DOWNLOAD_TIMEOUT": TIMEOUT,
+        # The spider itself paces hosts, obeys robots.txt, retries and follows redirects, and records why.
+        "DOWNLOADER_MIDDLEWARES_BASE": {
+            f"{_MIDDLEWARE}.downloadtimeout.DownloadTimeoutMiddleware": 350,
+            f"{_MIDDLEWARE}.defaultheaders.DefaultHeadersMiddleware": 400,
+            f"{_MIDDLEWARE}.useragent.UserAgentMiddleware": 500,
+            f"{_MIDDLEWARE}.httpcompression.HttpCompressionMiddleware": 590,
+            f"{_MIDDLEWARE}.httpproxy.HttpProxyMiddleware": 750,
+        },
+        "CONCURRENT_REQUESTS": 2 * PAGES_AT_ONCE,
+        "CONCURRENT_REQUESTS_PER_DOMAIN": PAGES_AT_ONCE,
+        "RESPONSE_MAX_ACTIVE_SIZE": 0,
+        "LOG_LEVEL": "ERROR",
+    }
