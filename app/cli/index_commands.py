@@ -1,0 +1,110 @@
+"""The commands that fill, re-score and search an index."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+import pagesieve
+from pagesieve.app.cli import index_text as text
+from pagesieve.app.cli.command import ModelOption, Run, SetOption, command, group
+from pagesieve.app.cli.text import counted
+from pagesieve.plugin.errors import PagesieveError
+
+commands = group()
+
+
+@command(commands, "crawl")
+def crawl(
+    run: Run,
+    urls: Annotated[list[str] | None, Argument(help="Where to start. A path limits the crawl to its folder.")] = None,
+    seeds: Annotated[Path | None, Option(help="A file with a start URL on each line.")] = None,
+    include: Annotated[list[str] | None, Option(help="Follow only URLs with this pattern. Repeatable.")] = None,
+    exclude: Annotated[list[str] | None, Option(help="Follow no URL with this pattern. Repeatable.")] = None,
+    delay: Annotated[float | None, Option(min=0, help="Seconds between requests to one host. Default: 1.")] = None,
+    max_pages: Annotated[int | None, Option(min=1, help="Stop after this many URLs.")] = None,
+    model: ModelOption = None,
+) -> None:
+    """Crawl websites, and judge and index their pages."""
+    summary = pagesieve.crawl(
+        run.workspace,
+        urls or (),
+        seeds=seeds,
+        include=include or (),
+        exclude=exclude or (),
+        delay=delay,
+        max_pages=max_pages,
+        model=model,
+    )
+    run.show(summary, text.crawled)
+    if not summary.indexed:
+        causes = ", ".join(reason for reason, _ in summary.left_out.most_common(3))
+        raise PagesieveError(f"No page could be indexed ({causes}). Check the start URL.")
+
+
+@command(commands, "import")
+def import_pages(
+    run: Run,
+    files: Annotated[list[Path], Argument(help="JSON Lines files, packed with gzip or not. - is standard input.")],
+    model: ModelOption = None,
+) -> None:
+    """Judge and index pages from files, with their labels."""
+    summary = pagesieve.import_pages(run.workspace, files, model=model)
+    run.show(summary, text.imported)
+    if summary.problems:
+        left_out = counted(summary.left_out.total())
+        raise PagesieveError(f"{summary.problems[0]}. Left out {left_out} in all, and imported the rest.")
+
+
+@command(commands, "export")
+def export_pages(run: Run, set: SetOption = None) -> None:
+    """Print pages and labels as JSON Lines that import reads back."""
+    for line in pagesieve.export_pages(run.workspace, set=set):
+        run.show_json(line)
+
+
+@command(commands, "search")
+def search(
+    run: Run,
+    words: Annotated[
+        list[str] | None, Argument(help='Words, "phrases" and -exclusions. None finds every page.')
+    ] = None,
+    relevant: Annotated[bool, Option("--relevant", help="Only relevant pages.")] = False,
+    topic: Annotated[list[str] | None, Option(help="Only pages with this topic. Repeatable.")] = None,
+    site: Annotated[list[str] | None, Option(help="Only pages of this site. Repeatable.")] = None,
+    limit: Annotated[int, Option(min=0, help="How many hits to show.")] = 10,
+    offset: Annotated[int, Option(min=0, help="How many hits to skip.")] = 0,
+) -> None:
+    """Search the index."""
+    query, topics, sites = " ".join(words or ()), topic or (), site or ()
+    result = pagesieve.search(
+        run.workspace, query, relevant=relevant, topics=topics, sites=sites, offset=offset, limit=limit
+    )
+    if run.as_json:
+        for hit in result.hits:
+            run.show_json(hit)
+    else:
+        run.show(result, text.found)
+
+
+@command(commands, "classify")
+def classify(
+    run: Run,
+    source: Annotated[str, Argument(help="A URL, or an HTML, text or JSON Lines file. - is standard input.")],
+    model: ModelOption = None,
+    words: Annotated[int, Option(min=0, help="How many words of evidence to show.")] = 10,
+) -> None:
+    """Judge a page without storing anything."""
+    for verdict in pagesieve.classify(run.workspace, source, model=model, words=words):
+        run.show(verdict, text.verdict)
+
+
+@command(commands, "rescore")
+def rescore(
+    run: Run,
+    model: ModelOption = None,
+    set: SetOption = None,
+    dry_run: Annotated[bool, Option("--dry-run", help="Write nothing, and show what would change.")] = False,
+) -> None:
+    """Apply a model to the indexed pages, and put it in use."""
+    run.show(pagesieve.rescore(run.workspace, model=model, set=set, dry_run=dry_run), text.rescored)

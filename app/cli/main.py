@@ -1,0 +1,56 @@
+"""The `pagesieve` command: gathers the subcommands, and turns every expected failure into one line."""
+
+import io
+import os
+import sqlite3
+import sys
+from typing import Annotated
+
+import typer
+
+from pagesieve.app.cli import index_commands, server_commands, training_commands
+from pagesieve.app.cli.command import group
+from pagesieve.plugin.errors import PagesieveError
+
+cli = group("Crawl websites into Solr, and mark every page with its environmental relevance and topics.")
+for module in (index_commands, training_commands, server_commands):
+    cli.add_typer(module.commands)
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        print(f"pagesieve {version('pagesieve')}")
+        raise typer.Exit
+
+
+@cli.callback()
+def _options(
+    version: Annotated[bool, typer.Option("--version", callback=_print_version, help="Show the version.")] = False,
+) -> None:
+    pass
+
+
+def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")
+    try:
+        status = cli(prog_name="pagesieve", standalone_mode=False)
+        sys.stdout.flush()
+    except typer.TyperException as error:
+        message = getattr(error, "format_message", error.__str__)()
+        print(message if message.startswith("Usage:") else f"{message} See --help.", file=sys.stderr)
+        status = 2
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        status = 141
+    except PagesieveError as error:
+        status = " ".join(str(error).splitlines())
+    except OSError as error:
+        status = f"{error.filename}: {error.strerror}." if error.filename else f"{error.strerror or error}."
+    except sqlite3.DatabaseError as error:
+        status = f"The workspace database .pagesieve/workspace.db cannot be used: {error}."
+    except UnicodeEncodeError as error:
+        status = f"{error.object[:80]!a} is not valid text. Check the terminal's encoding."
+    sys.exit(status)

@@ -1,0 +1,98 @@
+"""The commands that run servers: the demo, the portal and Solr."""
+
+import os
+import sys
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Annotated, Any
+
+from typer import Option
+
+import pagesieve
+from pagesieve.app.cli import index_text, training_text
+from pagesieve.app.cli.command import Run, command, group
+from pagesieve.app.cli.text import counted
+
+if TYPE_CHECKING:
+    from pagesieve.app.demo.tour import DemoStep
+    from pagesieve.app.solr import SolrStatus
+
+commands = group()
+solr = group("Start, stop and look at Solr.")
+commands.add_typer(solr, name="solr")
+
+_STEP_TEXT: dict[str, Callable[[Any], str]] = {
+    "crawl": index_text.crawled,
+    "sets": training_text.page_set,
+    "label": training_text.labelled,
+    "train": training_text.trained,
+    "rescore": index_text.rescored,
+    "search": index_text.found,
+}
+
+
+def _step(step: "DemoStep") -> str:
+    return f"$ pagesieve {step.command}\n{_STEP_TEXT[step.command.split()[0]](step.result)}\n"
+
+
+def _status(status: "SolrStatus") -> str:
+    if not status.running:
+        return "The local Solr is not running. The next command that needs it starts it."
+    indexes = (f"{name}: {counted(pages)}" for name, pages in status.indexes.items())
+    return "\n  ".join([f"Solr {status.version} is running at {status.url}", *indexes])
+
+
+def _announce(run: Run, url: str) -> None:
+    run.show({"url": url}, lambda _: f"The portal is at {url} (Ctrl-C ends it).")
+    sys.stdout.flush()
+
+
+@command(commands, "demo")
+def demo(
+    run: Run,
+    no_serve: Annotated[bool, Option("--no-serve", help="Stop before the portal.")] = False,
+    port: Annotated[int, Option(min=0, max=65535, help="The portal's port. Default: any free one.")] = 0,
+) -> None:
+    """Crawl a bundled town website, train, re-score and open the portal."""
+
+    def open_portal(url: str) -> None:
+        import webbrowser
+
+        _announce(run, url)
+        # A text browser would take over the terminal.
+        if sys.stdout.isatty() and (sys.platform != "linux" or {"DISPLAY", "WAYLAND_DISPLAY"} & os.environ.keys()):
+            webbrowser.open(url)
+
+    with pagesieve.demo(run.workspace, lambda step: run.show(step, _step)):
+        stop = "" if run.workspace.named_solr else " `pagesieve solr stop` stops its Solr."
+        run.note(f"This folder now holds the demo's pages and model, so start real work in another.{stop}")
+        if not no_serve:
+            pagesieve.serve(run.workspace, port=port, ready=open_portal)
+
+
+@command(commands, "serve")
+def serve(
+    run: Run,
+    port: Annotated[int, Option(min=0, max=65535, help="0 takes any free port.")] = 8000,
+    host: Annotated[str, Option(help="The address to listen on.")] = "127.0.0.1",
+) -> None:
+    """Serve the search portal."""
+    pagesieve.serve(run.workspace, host=host, port=port, ready=lambda url: _announce(run, url))
+
+
+@command(solr, "start")
+def start_solr(run: Run) -> None:
+    """Install and start the local Solr, and create the index."""
+    run.show(pagesieve.start_solr(run.workspace), _status)
+
+
+@command(solr, "stop")
+def stop_solr(run: Run) -> None:
+    """Stop the local Solr."""
+    stopped = pagesieve.stop_solr(run.workspace)
+    run.show({"stopped": stopped}, lambda _: f"The local Solr {'has stopped' if stopped else 'was not running'}.")
+
+
+@command(solr, "status")
+def solr_status(run: Run) -> None:
+    """Show where Solr runs and what it holds."""
+    run.show(pagesieve.solr_status(run.workspace), _status)

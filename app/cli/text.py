@@ -1,0 +1,31 @@
+"""Small pieces of wording that several commands print."""
+
+from collections.abc import Iterable, Mapping, Sequence
+
+
+def counted(number: int, noun: str = "page") -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def tally(counts: Mapping[str, int]) -> str:
+    return ", ".join(f"{name} {count:,}" for name, count in counts.items())
+
+
+def by_reason(heading: str, counts: Mapping[str, int]) -> list[str]:
+    ranked = sorted(counts.items(), key=lambda entry: (-entry[1], entry[0]))
+    return [f"{heading}:", *(f"{count:>9,}  {reason}" for reason, count in ranked)] if counts else []
+
+
+def table(rows: Iterable[Sequence[object]]) -> str:
+    """Text is set to the left and numbers to the right."""
+    every = list(rows)
+    cells = [
+        [f"{x:.3f}" if isinstance(x, float) else f"{x:,}" if isinstance(x, int) else str(x) for x in row]
+        for row in every
+    ]
+    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+    align = [">" if any(isinstance(x, int | float) for x in column) else "<" for column in zip(*every, strict=True)]
+    lines = (
+        "  ".join(f"{x:{side}{width}}" for x, side, width in zip(row, align, widths, strict=True)) for row in cells
+    )
+    return "\n".join(line.rstrip() for line in lines)

@@ -1,0 +1,37 @@
+"""Actions that move pages between files and an index."""
+
+import os
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+from pagesieve.indexer.importer import ImportSummary, import_entries
+from pagesieve.indexer.json_lines import BadEntry, Entry, open_input, read_entries, to_line
+from pagesieve.store.labels import NO_LABEL
+from pagesieve.store.selection import pages_in
+from pagesieve.store.workspace import Workspace
+
+
+def import_pages(
+    workspace: Workspace, files: Sequence[str | os.PathLike[str]], *, model: str | None = None
+) -> ImportSummary:
+    """Judge and index the pages in JSON Lines files, and keep their labels. A bad line is counted and left out."""
+    paths = [Path(file) for file in files]
+    for path in paths:
+        if str(path) != "-":
+            path.stat()
+
+    def entries() -> Iterator[Entry | BadEntry]:
+        for path in paths:
+            with open_input(path) as file:
+                yield from read_entries(file, str(path))
+
+    return import_entries(workspace, workspace.models.load(model), entries())
+
+
+def export_pages(workspace: Workspace, *, set: str | None = None) -> Iterator[dict[str, Any]]:
+    """Every page with its labels and verdict, as the JSON objects that `import_pages` reads."""
+    page_set = workspace.sets.find(workspace.index_name, set) if set else None
+    for batch in pages_in(workspace, workspace.index(), page_set, "Exporting"):
+        labels = workspace.labels().of_pages([held.key for held in batch])
+        yield from (to_line(held, labels.get(held.page.url, NO_LABEL)) for held in batch)

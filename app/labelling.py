@@ -1,0 +1,131 @@
+"""Actions on sets and labels."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from pagesieve.indexer.rescore import RescoreSummary, rescore_pages
+from pagesieve.plugin.errors import PagesieveError
+from pagesieve.store.labels import ASPECTS, Label
+from pagesieve.store.selection import keys_in, pages_in
+from pagesieve.store.sets import PageSet, SetRule
+from pagesieve.store.topics import Topic
+from pagesieve.store.urls import page_id
+from pagesieve.store.workspace import Workspace
+
+
+@dataclass(frozen=True, slots=True)
+class SetInfo:
+    name: str
+    rule: SetRule
+    label: Label
+    pages: int
+    samples: tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Labelled:
+    """Of the `pages` indexed pages that the label covers, `outranked` keep a stronger label that differs."""
+
+    target: str
+    label: Label
+    pages: int
+    outranked: int = 0
+    new_topics: tuple[str, ...] = ()
+
+
+def add_set(
+    workspace: Workspace,
+    name: str,
+    *,
+    urls: Sequence[str] = (),
+    not_urls: Sequence[str] = (),
+    sites: Sequence[str] = (),
+    not_sites: Sequence[str] = (),
+    query: str = "",
+) -> SetInfo:
+    """Name a group of pages. With no rule it is the whole index."""
+    rule = SetRule(tuple(urls), tuple(not_urls), tuple(sites), tuple(not_sites), query.strip())
+    index = workspace.index()
+    found = [page for keys in index.keys(rule, rule.query) for page, _ in keys] if rule.query else []
+    return _describe(workspace, workspace.sets.add(index.name, name, rule, found))
+
+
+def list_sets(workspace: Workspace) -> list[SetInfo]:
+    return [_describe(workspace, found) for found in workspace.sets.all() if found.index == workspace.index_name]
+
+
+def remove_set(workspace: Workspace, name: str) -> None:
+    """Remove a set and its label. Its pages stay."""
+    clear_label(workspace, name)
+    workspace.sets.remove(workspace.sets.find(workspace.index_name, name))
+
+
+def list_topics(workspace: Workspace) -> list[Topic]:
+    return list(workspace.topics().by_id.values())
+
+
+def label(
+    workspace: Workspace,
+    target: str,
+    *,
+    relevant: bool | None = None,
+    topics: Sequence[str] | None = None,
+    pin: bool = False,
+) -> Labelled:
+    """Label a set or a URL. A label on a URL is always pinned: it overrides the model, at once and from now on."""
+    if relevant is None and topics is None:
+        raise PagesieveError("The label says nothing. Give --relevant, --irrelevant, --topic or --no-topics.")
+    found, known = _find(workspace, target), workspace.topics()
+    workspace.index()
+    ids = None if topics is None else tuple(sorted(set(map(known.find_or_add, topics))))
+    judged = tuple(aspect for aspect, value in zip(ASPECTS, (relevant, ids), strict=True) if value is not None)
+    given, labels = Label(relevant, ids, judged if pin or isinstance(found, str) else ()), workspace.labels()
+    if isinstance(found, str):
+        labels.label_pages([(found, given)])
+        return Labelled(found, given, _apply(workspace, found), 0, tuple(known.added))
+    was_pinned = labels.of_set(found).pinned
+    labels.label_set(found, given)
+    if pin or was_pinned:
+        _apply(workspace, found)
+    pages = outranked = 0
+    for keys in keys_in(workspace, workspace.index(), found):
+        for held in labels.of_pages(keys).values():
+            pages += 1
+            outranked += relevant not in (None, held.relevant) or not set(ids or ()) <= set(held.topics or ())
+    return Labelled(target, given, pages, outranked, tuple(known.added))
+
+
+def clear_label(workspace: Workspace, target: str) -> None:
+    """Take the label off a set or a URL. Where it was pinned, the model decides again."""
+    found, labels = _find(workspace, target), workspace.labels()
+    workspace.index()
+    if isinstance(found, str):
+        labels.clear_page(found)
+    else:
+        was_pinned = labels.of_set(found).pinned
+        labels.clear_set(found)
+        if not was_pinned:
+            return
+    _apply(workspace, found)
+
+
+def _find(workspace: Workspace, target: str) -> PageSet | str:
+    return page_id(target) if "/" in target else workspace.sets.find(workspace.index_name, target)
+
+
+def _apply(workspace: Workspace, target: PageSet | str) -> int:
+    index, name = workspace.index(), workspace.models.in_use()
+    if isinstance(target, str):
+        pages = iter([list(index.get([target], text=True).values())])
+    else:
+        index.commit()
+        pages = pages_in(workspace, index, target, "Applying the label")
+    return rescore_pages(workspace, index, workspace.models.load(name), pages, RescoreSummary(name)).pages
+
+
+def _describe(workspace: Workspace, page_set: PageSet) -> SetInfo:
+    pages, samples = 0, list[str]()
+    for keys in keys_in(workspace, workspace.index(page_set.index), page_set):
+        pages += len(keys)
+        samples += [page for page, _ in keys[: 3 - len(samples)]]
+    return SetInfo(page_set.name, page_set.rule, workspace.labels().of_set(page_set), pages, tuple(samples))

@@ -1,0 +1,63 @@
+"""Actions on the workspace's models."""
+
+import os
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from pagesieve.plugin.atomic_file import atomic_file
+from pagesieve.plugin.model import RELEVANCE, Model
+from pagesieve.store.workspace import Workspace
+
+
+@dataclass(frozen=True, slots=True)
+class ModelInfo:
+    """`id` is what the Solr field `model` holds."""
+
+    name: str
+    id: int
+    in_use: bool
+    relevance: bool
+    topics: tuple[str, ...]
+    languages: tuple[str, ...]
+    made: dict[str, Any]
+
+
+def get_model(workspace: Workspace, name: str | None = None) -> ModelInfo:
+    in_use = workspace.models.in_use()
+    name = name or in_use
+    model = workspace.models.load(name)
+    knows_relevance = RELEVANCE in model.outputs
+    return ModelInfo(name, model.id, name == in_use, knows_relevance, model.topics, model.languages, model.made)
+
+
+def list_models(workspace: Workspace) -> list[ModelInfo]:
+    return [get_model(workspace, name) for name in workspace.models.names()]
+
+
+def use_model(workspace: Workspace, name: str) -> ModelInfo:
+    """Judge with this model from now on. Indexed pages keep their verdicts until a re-score."""
+    topics = workspace.topics()
+    for topic in workspace.models.load(name).topics:
+        topics.find_or_add(topic)
+    workspace.models.use(name)
+    return get_model(workspace, name)
+
+
+def export_model(workspace: Workspace, name: str, file: str | os.PathLike[str] | None = None) -> Path:
+    """Copy a model into one file, by default NAME.model, for another workspace or a Scrapy project."""
+    content, path = workspace.models.path(name).read_bytes(), Path(file or f"{name}.model")
+    with atomic_file(path) as copy:
+        copy.write(content)
+    return path
+
+
+def import_model(workspace: Workspace, file: str | os.PathLike[str], name: str | None = None) -> ModelInfo:
+    """Add a model file to the workspace, by default under the file's name."""
+    name = name or Path(file).stem
+    workspace.models.save(name, Model.load(file))
+    return get_model(workspace, name)
+
+
+def remove_model(workspace: Workspace, name: str) -> None:
+    workspace.models.remove(name)

@@ -1,0 +1,58 @@
+import pytest
+from samples import labelled_pages, unlabelled
+
+import pagesieve
+
+WATER = "https://a.example/wasser/1-0"
+
+
+@pytest.fixture(autouse=True)
+def _pages(fill):
+    fill(unlabelled(labelled_pages(18)))
+
+
+def test_set_holds_the_pages_that_meet_all_rules(workspace):
+    def size(name, **rule):
+        return pagesieve.add_set(workspace, name, **rule).pages
+
+    assert size("all") == 18
+    assert size("urls", urls=["/wasser/", "/abfall/"], not_sites=["a.example"]) == 8
+    assert size("site", sites=["a.example"], not_urls=["/rathaus/"]) == 4
+    assert 0 < size("found", query="Hochwasser") == pagesieve.search(workspace, "Hochwasser").total
+
+
+def test_label_on_a_set_teaches_but_does_not_decide(workspace, fill, exported):
+    pagesieve.add_set(workspace, "water", urls=["/wasser/"])
+    assert pagesieve.label(workspace, "water", relevant=False).pages == 6
+    fill([{"url": "https://a.example/wasser/later", "text": "Gewässerschutz und Renaturierung"}])
+    pagesieve.rescore(workspace)
+    line = exported()["https://a.example/wasser/later"]
+    assert (line["relevant"], line["verdict"]["relevant"]) == (False, True)
+
+
+def test_pinned_label_decides_until_it_is_cleared(workspace, exported):
+    before = exported()
+    pagesieve.add_set(workspace, "water", urls=["/wasser/"])
+    pagesieve.label(workspace, "water", relevant=False, topics=[], pin=True)
+    pagesieve.label(workspace, WATER, topics=["boden"])
+    assert pagesieve.rescore(workspace).written == 0
+    verdict = exported()[WATER]["verdict"]
+    assert verdict == before[WATER]["verdict"] | {"relevant": False, "topics": ["boden"]}
+    pagesieve.clear_label(workspace, WATER)
+    assert exported()[WATER]["verdict"]["topics"] == []
+    pagesieve.remove_set(workspace, "water")
+    assert exported() == before
+
+
+def test_import_does_not_undo_a_persons_label(workspace, fill, exported):
+    pagesieve.label(workspace, WATER, relevant=False)
+    fill(labelled_pages(1))
+    assert (exported()[WATER]["relevant"], exported()[WATER]["topics"]) == (False, ["wasser"])
+
+
+def test_later_set_decides_relevance_and_topics_add_up(workspace, exported):
+    pagesieve.add_set(workspace, "all")
+    pagesieve.add_set(workspace, "water", urls=["/wasser/"])
+    pagesieve.label(workspace, "all", relevant=False, topics=["bauen"])
+    pagesieve.label(workspace, "water", relevant=True, topics=["wasser"])
+    assert (exported()[WATER]["relevant"], exported()[WATER]["topics"]) == (True, ["bauen", "wasser"])
