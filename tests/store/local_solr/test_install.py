@@ -170,12 +170,14 @@ def test_two_commands_at_once_download_once(channel: Channel) -> None:
 
 
 @pytest.mark.parametrize("fault", ["break", "garble"])
-def test_bad_download_leaves_nothing_and_the_next_succeeds(channel: Channel, cache: Path, fault: str) -> None:
+def test_bad_download_installs_nothing_and_the_next_succeeds(channel: Channel, cache: Path, fault: str) -> None:
     channel.fault = fault
     assert "run the command again" in failure()
-    assert not any(path.is_dir() for path in cache.iterdir())
+    assert not [*cache.glob("java-*"), *cache.glob("solr-*")]
     channel.fault = None
     assert_installs()
+    # rattler's threads can still be unpacking when it fails, so only the next run is sure to clear up.
+    assert not (cache / "partial").exists()
 
 
 def test_install_succeeds_after_a_command_was_killed_halfway(channel: Channel) -> None:
