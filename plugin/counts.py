@@ -8,7 +8,7 @@ from itertools import count
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.sparse import csr_array
+from scipy.sparse import csr_array, vstack
 
 from pagesieve.plugin.page import ZONES, Page
 from pagesieve.plugin.words import count_words
@@ -79,3 +79,20 @@ def count_pages(pages: Iterable[Page]) -> Counts:
     for page in pages:
         builder.add(map(count_words, page.zones), page.language or "", page.unreadable)
     return builder.build()
+
+
+def join_counts(pieces: Sequence[Counts]) -> Counts:
+    """One under the other, over the sorted words that occur. The result is the same however they were cut."""
+    used = [np.flatnonzero(sum(np.bincount(z.indices, minlength=len(p.words)) for z in p.zones)) for p in pieces]
+    spelt = [[piece.words[n] for n in columns.tolist()] for piece, columns in zip(pieces, used, strict=True)]
+    words = sorted(set().union(*spelt))
+    column = dict(zip(words, count(), strict=False))
+    blocks = []
+    for piece, columns, own in zip(pieces, used, spelt, strict=True):
+        moved = np.zeros(len(piece.words), np.int32)
+        moved[columns] = list(map(column.__getitem__, own))
+        shape = len(piece), len(words)
+        blocks.append([csr_array((zone.data, moved[zone.indices], zone.indptr), shape=shape) for zone in piece.zones])
+    zones = tuple(vstack(stacked, format="csr").sorted_indices() for stacked in zip(*blocks, strict=True))
+    languages = [language for piece in pieces for language in piece.languages]
+    return Counts(words, zones, languages, [reason for piece in pieces for reason in piece.unreadable])

@@ -15,11 +15,13 @@ def keys_in(workspace: Workspace, index: Index, page_set: PageSet | None) -> Ite
         yield [key for key in batch if members is None or key[0] in members]
 
 
-def pages_in(workspace: Workspace, index: Index, page_set: PageSet | None, step: str) -> Iterator[list[Held]]:
-    """Whole pages, in batches, with progress reported as `step`."""
+def pages_in(
+    workspace: Workspace, index: Index, page_set: PageSet | None, step: str, text: bool = True
+) -> Iterator[list[Held]]:
+    """Pages, in batches, with progress reported as `step`."""
     rule = page_set.rule if page_set else EVERY_PAGE
     done, total = 0, index.count(rule)
-    for batch in index.pages(rule):
+    for batch in index.pages(rule, text):
         members = workspace.sets.members(page_set, [held.key for held in batch]) if page_set else None
         if chosen := [held for held in batch if members is None or held.page.url in members]:
             yield chosen

@@ -7,18 +7,22 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from pagesieve.plugin.counts import Counts, CountsBuilder, Rows
+from pagesieve.plugin.counts import Counts, Rows, join_counts
 from pagesieve.plugin.errors import PagesieveError
 from pagesieve.plugin.model import RELEVANCE
 from pagesieve.store.labels import Label
-from pagesieve.store.selection import keys_in
+from pagesieve.store.page_counts import counts_of
+from pagesieve.store.selection import pages_in
 from pagesieve.store.sets import PageSet
-from pagesieve.store.solr.term_vectors import read_term_vectors
-from pagesieve.store.workspace import Progress, Workspace
+from pagesieve.store.workspace import Workspace
 
 Targets = NDArray[np.int8]
 """Pages by outputs: 1 for yes, 0 for no, and UNJUDGED."""
 UNJUDGED = -1
+
+
+class NoLabels(PagesieveError):
+    pass
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,20 +64,22 @@ def labelled_examples(workspace: Workspace, set_names: Sequence[str] = ()) -> Ex
     """The labelled pages of these sets, which may lie in several indexes, else of the workspace's index."""
     sets = [workspace.sets.find(workspace.index_name, name, anywhere=True) for name in set_names]
     sources: list[PageSet | None] = [*sets] or [None]
-    builder, found = CountsBuilder(), dict[str, tuple[str, Label]]()
+    found: dict[str, tuple[str, Label]] = {}
+    pieces: list[tuple[list[str], Counts]] = []
     for page_set in sources:
         index = workspace.index(page_set.index if page_set else None)
-        labels, wanted = workspace.labels(index.name), dict[str, tuple[str, Label]]()
-        for keys in keys_in(workspace, index, page_set):
-            label_of = labels.of_pages(keys)
-            wanted |= {page: (site, label_of[page]) for page, site in keys if page in label_of and page not in found}
-        for done, page in enumerate(read_term_vectors(index, list(wanted)), 1):
-            builder.add(page.zones, page.language, page.unreadable)
-            found[page.id] = wanted[page.id]
-            if done % 500 == 0:
-                workspace.progress(Progress("Reading term vectors", done, len(wanted)))
-    if not found:
+        labels, wanted = workspace.labels(index.name), []
+        for batch in pages_in(workspace, index, page_set, "Finding labelled pages", text=False):
+            label_of = labels.of_pages([held.key for held in batch])
+            for held in batch:
+                if (label := label_of.get(held.page.url)) and held.page.url not in found:
+                    found[held.page.url] = held.page.site, label
+                    wanted.append(held)
+        pieces += counts_of(workspace, index, wanted)
+    if not pieces:
         where = f"set {' or '.join(map(repr, set_names))}" if set_names else f"index {workspace.index_name!r}"
-        raise PagesieveError(f"No page in the {where} has a label. Give some with `label`, or import labelled pages.")
-    sites, page_labels = zip(*found.values(), strict=True)
-    return Examples(list(found), np.array(sites), page_labels, builder.build())
+        raise NoLabels(f"No page in the {where} has a label. Give some with `label`, or import labelled pages.")
+    urls = [url for ids, _ in pieces for url in ids]
+    sites, page_labels = zip(*map(found.__getitem__, urls), strict=True)
+    examples = Examples(urls, np.array(sites), page_labels, join_counts([counts for _, counts in pieces]))
+    return examples.take(np.array(sorted(range(len(urls)), key=urls.__getitem__)))

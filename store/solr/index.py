@@ -54,9 +54,10 @@ class Index:
         for batch in self._scan(parse_words(words).match, rule, fields.KEY, 10_000):
             yield [(found["id"], found.get("site", "")) for found in batch]
 
-    def pages(self, rule: SetRule = EVERY_PAGE) -> Iterator[list[Held]]:
-        """Every page that may meet the rule, with its text, in batches."""
-        for batch in self._scan("*:*", rule, fields.STATE + fields.TEXT, 500):
+    def pages(self, rule: SetRule = EVERY_PAGE, text: bool = True) -> Iterator[list[Held]]:
+        """Every page that may meet the rule, in batches."""
+        wanted, rows = (fields.STATE + fields.TEXT, 500) if text else (fields.STATE, 5000)
+        for batch in self._scan("*:*", rule, wanted, rows):
             yield [fields.read(found) for found in batch]
 
     def get(self, ids: Sequence[str], text: bool = False) -> dict[str, Held]:

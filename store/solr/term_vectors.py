@@ -17,6 +17,7 @@ class PageCounts:
     zones: list[dict[str, int]]
     language: str
     unreadable: str
+    digest: str
 
 
 class _Frequency(msgspec.Struct, gc=False):
@@ -27,6 +28,7 @@ class _Document(msgspec.Struct):
     id: str
     language: str = ""
     unreadable: str = ""
+    digest: str = ""
 
 
 class _Documents(msgspec.Struct):
@@ -46,7 +48,7 @@ def read_term_vectors(index: Index, ids: Sequence[str]) -> Iterator[PageCounts]:
             "pages": " ".join(ids[start : start + _BATCH]),
             "rows": _BATCH,
             "sort": "id asc",
-            "fl": "id,language,unreadable",
+            "fl": "id,language,unreadable,digest",
             # Document frequencies are per shard and count deleted pages, so only tf is of use.
             "tv.tf": "true",
             "tv.fl": ",".join(fields.WORDS),
@@ -59,7 +61,7 @@ def read_term_vectors(index: Index, ids: Sequence[str]) -> Iterator[PageCounts]:
         for document in answer.response.docs:
             vectors = answer.term_vectors.get(document.id, {})
             zones = [_frequencies(vectors.get(field, {})) for field in fields.WORDS]
-            yield PageCounts(document.id, zones, document.language, document.unreadable)
+            yield PageCounts(document.id, zones, document.language, document.unreadable, document.digest)
 
 
 def _frequencies(vector: str | dict[str, _Frequency]) -> dict[str, int]:
