@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from pagesieve.app.arguments import listed
 from pagesieve.store.dictionaries import Dictionary
 from pagesieve.store.names import checked_name, unknown
 from pagesieve.store.workspace import Workspace
@@ -17,7 +18,7 @@ def build_dictionary(
     checked_name("dictionary", name)
     if method not in METHODS:
         raise unknown("method", method, METHODS)
-    dictionary = make_dictionary(name, labelled_examples(workspace, sets), method, size)
+    dictionary = make_dictionary(name, labelled_examples(workspace, listed(sets)), method, size)
     workspace.dictionaries.save(dictionary)
     return dictionary
 

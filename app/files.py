@@ -5,8 +5,9 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
+from pagesieve.app.arguments import listed
 from pagesieve.indexer.importer import ImportSummary, import_entries
-from pagesieve.indexer.json_lines import BadEntry, Entry, open_input, read_entries, to_line
+from pagesieve.indexer.json_lines import BadEntry, Entry, open_file, open_input, read_entries, to_line
 from pagesieve.store.labels import NO_LABEL
 from pagesieve.store.selection import pages_in
 from pagesieve.store.workspace import Workspace
@@ -16,10 +17,10 @@ def import_pages(
     workspace: Workspace, files: Sequence[str | os.PathLike[str]], *, model: str | None = None
 ) -> ImportSummary:
     """Judge and index the pages in JSON Lines files, and keep their labels. A bad line is counted and left out."""
-    paths = [Path(file) for file in files]
+    paths = [Path(file) for file in listed(files)]
     for path in paths:
-        if str(path) != "-":
-            path.stat()
+        if str(path) != "-" and not path.is_fifo():
+            open_file(path).close()
 
     def entries() -> Iterator[Entry | BadEntry]:
         for path in paths:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from pagesieve.app.arguments import listed, site_names
 from pagesieve.indexer.rescore import RescoreSummary, rescore_pages
 from pagesieve.plugin.errors import PagesieveError
 from pagesieve.store.labels import ASPECTS, Label
@@ -44,7 +45,7 @@ def add_set(
     query: str = "",
 ) -> SetInfo:
     """Name a group of pages. With no rule it is the whole index."""
-    rule = SetRule(tuple(urls), tuple(not_urls), tuple(sites), tuple(not_sites), query.strip())
+    rule = SetRule(listed(urls), listed(not_urls), site_names(sites), site_names(not_sites), query.strip())
     index = workspace.index()
     found = [page for keys in index.keys(rule, rule.query) for page, _ in keys] if rule.query else []
     return _describe(workspace, workspace.sets.add(index.name, name, rule, found))
@@ -64,6 +65,12 @@ def list_topics(workspace: Workspace) -> list[Topic]:
     return list(workspace.topics().by_id.values())
 
 
+def add_topic(workspace: Workspace, name: str) -> Topic:
+    """Add a topic to the list, unless it is there."""
+    topics = workspace.topics()
+    return topics.by_id[topics.find_or_add(name)]
+
+
 def label(
     workspace: Workspace,
     target: str,
@@ -77,7 +84,7 @@ def label(
         raise PagesieveError("The label says nothing. Give --relevant, --irrelevant, --topic or --no-topics.")
     found, known = _find(workspace, target), workspace.topics()
     workspace.index()
-    ids = None if topics is None else tuple(sorted(set(map(known.find_or_add, topics))))
+    ids = None if topics is None else tuple(sorted(set(map(known.find_unless_new, listed(topics)))))
     judged = tuple(aspect for aspect, value in zip(ASPECTS, (relevant, ids), strict=True) if value is not None)
     given, labels = Label(relevant, ids, judged if pin or isinstance(found, str) else ()), workspace.labels()
     if isinstance(found, str):

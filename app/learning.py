@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from pagesieve.app.arguments import listed
 from pagesieve.app.models import ModelInfo, get_model
 from pagesieve.plugin.errors import PagesieveError
 from pagesieve.plugin.features import text_keys
@@ -34,7 +35,7 @@ def train(
     if algorithm not in LEARNERS:
         raise unknown("algorithm", algorithm, LEARNERS)
     terms = workspace.dictionaries.load(dictionary) if dictionary else None
-    examples = labelled_examples(workspace, sets)
+    examples = labelled_examples(workspace, listed(sets))
     model = fit_model(examples, LEARNERS[algorithm], terms, workspace.progress)
     made = {"algorithm": algorithm, "dictionary": dictionary, "sets": list(sets), "pages": len(examples)}
     workspace.models.save(name, replace(model, made=made))
@@ -44,7 +45,7 @@ def train(
 def evaluate(workspace: Workspace, model: str, *, sets: Sequence[str] = ()) -> Evaluation:
     """Compare a model's verdicts with the labels, on pages that it has not learned from."""
     loaded = workspace.models.load(model)
-    examples = labelled_examples(workspace, sets)
+    examples = labelled_examples(workspace, listed(sets))
     unseen = np.flatnonzero(~np.isin(text_keys(examples.urls), loaded.learned))
     if not unseen.size:
         raise PagesieveError(

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from pagesieve.plugin.atomic_file import atomic_file
+from pagesieve.plugin.errors import PagesieveError
 from pagesieve.plugin.model import RELEVANCE, Model
 from pagesieve.store.workspace import Workspace
 
@@ -47,6 +48,8 @@ def use_model(workspace: Workspace, name: str) -> ModelInfo:
 def export_model(workspace: Workspace, name: str, file: str | os.PathLike[str] | None = None) -> Path:
     """Copy a model into one file, by default NAME.model, for another workspace or a Scrapy project."""
     content, path = workspace.models.path(name).read_bytes(), Path(file or f"{name}.model")
+    if path.is_file() and path.suffix != ".model":
+        raise PagesieveError(f"{path} exists and is no model. Choose another file name.")
     with atomic_file(path) as copy:
         copy.write(content)
     return path

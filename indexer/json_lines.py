@@ -9,12 +9,13 @@ import zlib
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
-from datetime import UTC, datetime
+from datetime import datetime
 from pathlib import Path
 from typing import Any, cast
 
 import msgspec
 
+from pagesieve.indexer.dates import read_date
 from pagesieve.indexer.extract.document import Skipped
 from pagesieve.indexer.extract.html import read_html
 from pagesieve.plugin.errors import PagesieveError
@@ -71,13 +72,20 @@ class _Unfit(Exception):
     """Its arguments are a reason, and perhaps a detail."""
 
 
+def open_file(path: Path) -> io.BufferedReader:
+    try:
+        return path.open("rb")
+    except OSError as error:
+        raise PagesieveError(f"{path}: {error.strerror}.") from None
+
+
 @contextmanager
 def open_input(path: Path) -> Iterator[io.BufferedReader | gzip.GzipFile]:
     """A file or, for "-", standard input, unpacked if it is gzip."""
     with ExitStack() as stack:
         try:
             file = cast(
-                io.BufferedReader, sys.stdin.buffer if str(path) == "-" else stack.enter_context(path.open("rb"))
+                io.BufferedReader, sys.stdin.buffer if str(path) == "-" else stack.enter_context(open_file(path))
             )
             yield gzip.GzipFile(fileobj=file) if file.peek(2)[:2] == b"\x1f\x8b" else file
         except (EOFError, zlib.error, gzip.BadGzipFile):
@@ -90,7 +98,10 @@ def read_entries(file: io.BufferedIOBase, name: str, need_url: bool = True) -> I
             raise PagesieveError(f"{name} line {number} is longer than {MAX_LINE >> 20} MiB, the limit for one page.")
         if number == 1 and line.startswith((b"\xff\xfe", b"\xfe\xff")):
             raise PagesieveError(f"{name} is UTF-16 text, and JSON Lines must be UTF-8. Save it as UTF-8.")
-        if line := line.removeprefix(b"\xef\xbb\xbf").strip():
+        line = line.removeprefix(b"\xef\xbb\xbf").strip()
+        if number == 1 and line.startswith(b"["):
+            raise PagesieveError(f"{name} is a JSON array. Write one object a line, as `jq -c '.[]'` does.")
+        if line:
             try:
                 yield to_entry(_decode(line), need_url)
             except (_Unfit, Skipped) as unfit:
@@ -150,8 +161,7 @@ def _date(text: str) -> datetime | None:
     if not (text := text.strip()):
         return None
     try:
-        date = datetime.fromisoformat(re.sub(r"^(\d\d)\.(\d\d)\.(\d{4})", r"\3-\2-\1", text))
-        return (date if date.tzinfo else date.replace(tzinfo=UTC)).astimezone(UTC).replace(microsecond=0)
+        return read_date(text)
     except (ValueError, OverflowError):
         raise _Unfit("an unclear date", f"write {text[:40]!r} like 2024-12-31") from None
 

@@ -12,6 +12,7 @@ from scipy.sparse import csr_array
 
 from pagesieve.plugin.atomic_file import atomic_file
 from pagesieve.plugin.counts import Counts, Rows
+from pagesieve.plugin.errors import PagesieveError
 from pagesieve.plugin.page import ZONES
 
 FORMAT = 1
@@ -35,7 +36,7 @@ class CountCache:
             for part, values in {"counts": zone.data, "words": zone.indices, "ends": zone.indptr}.items():
                 arrays[f"{name}-{part}"] = values.astype(np.min_scalar_type(values.max(initial=0)))
         # A full or read-only disk costs speed, no more.
-        with suppress(OSError):
+        with suppress(OSError, PagesieveError):
             self._folder.mkdir(parents=True, exist_ok=True)
             with atomic_file(self._folder / f"{secrets.token_hex(8)}.npz") as file:
                 np.savez(file, allow_pickle=False, **arrays)

@@ -38,4 +38,6 @@ def read_settings(folder: Path) -> Settings:
     except UnicodeDecodeError:
         raise PagesieveError(f"{path} is not UTF-8 text, as TOML must be. Save it as UTF-8.") from None
     except msgspec.MsgspecError as error:
-        raise PagesieveError(f"{path} cannot be read: {str(error).replace('`$.', '`')}.") from None
+        cause = str(error).replace("`$.", "`").replace("Object contains unknown field", "there is no setting")
+        misplaced = any(f"setting `{name}`" in cause for name in CrawlSettings.__struct_fields__)
+        raise PagesieveError(f"{path} cannot be read: {cause}.{' Put it under [crawl].' * misplaced}") from None

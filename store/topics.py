@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from difflib import get_close_matches
 
 from pagesieve.plugin.errors import PagesieveError
 from pagesieve.plugin.words import normalise
@@ -46,6 +47,13 @@ class Topics:
         if found not in self.by_id:
             raise unknown("topic", name, self.by_id)
         return found
+
+    def find_unless_new(self, name: str) -> str:
+        """Like `find_or_add`, but a name that is nearly an existing one is taken for a typing error."""
+        found = self._lookup(name)
+        if found not in self.by_id and (near := get_close_matches(found, self.by_id, 1, 0.85)):
+            raise PagesieveError(f"There is no topic {name!r}. Did you mean {near[0]!r}? If not, use `topics add`.")
+        return self.find_or_add(name)
 
     def find_or_add(self, name: str) -> str:
         found = self._lookup(name)

@@ -7,6 +7,7 @@ from .app.dictionaries import list_dictionaries as list_dictionaries
 from .app.files import export_pages as export_pages
 from .app.files import import_pages as import_pages
 from .app.labelling import add_set as add_set
+from .app.labelling import add_topic as add_topic
 from .app.labelling import clear_label as clear_label
 from .app.labelling import label as label
 from .app.labelling import list_sets as list_sets

@@ -61,7 +61,7 @@ def group(help: str | None = None) -> typer.Typer:
     )
 
 
-def command(parent: typer.Typer, name: str) -> Callable[[Callable[..., None]], None]:
+def command(parent: typer.Typer, name: str, **parsing: bool) -> Callable[[Callable[..., None]], None]:
     """Register a function whose first parameter is the Run, and give it the common options."""
 
     def register(function: Callable[..., None]) -> None:
@@ -83,6 +83,6 @@ def command(parent: typer.Typer, name: str) -> Callable[[Callable[..., None]], N
         ]
         start.__dict__["__signature__"] = inspect.Signature(own + common)
         start.__annotations__ = {parameter.name: parameter.annotation for parameter in own + common}
-        parent.command(name)(start)
+        parent.command(name, context_settings=parsing)(start)
 
     return register

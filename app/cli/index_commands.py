@@ -53,7 +53,7 @@ def import_pages(
     run.show(summary, text.imported)
     if summary.problems:
         left_out = counted(summary.left_out.total())
-        raise PagesieveError(f"{summary.problems[0]}. Left out {left_out} in all, and imported the rest.")
+        raise PagesieveError(f"{summary.problems[0]}. Left out {left_out} in all, and imported {summary.indexed:,}.")
 
 
 @command(commands, "export")
@@ -63,7 +63,7 @@ def export_pages(run: Run, set: SetOption = None) -> None:
         run.show_json(line)
 
 
-@command(commands, "search")
+@command(commands, "search", ignore_unknown_options=True)
 def search(
     run: Run,
     words: Annotated[
@@ -76,6 +76,8 @@ def search(
     offset: Annotated[int, Option(min=0, help="How many hits to skip.")] = 0,
 ) -> None:
     """Search the index."""
+    if option := next((word for word in words or () if word.startswith("--")), None):
+        raise PagesieveError(f"There is no option {option}. See --help.")
     query, topics, sites = " ".join(words or ()), topic or (), site or ()
     result = pagesieve.search(
         run.workspace, query, relevant=relevant, topics=topics, sites=sites, offset=offset, limit=limit

@@ -36,6 +36,7 @@ def rescored(summary: RescoreSummary) -> str:
         f" {summary.relevant:,} relevant (+{summary.gained:,}, -{summary.lost:,}),"
         f" {summary.topics_changed:,} with other topics, {summary.unclassified:,} unclassified."
         f" {'Would write' if summary.dry_run else 'Wrote'} {counted(summary.written)}."
+        + ("" if summary.dry_run else f" {summary.model} is the model in use.")
     )
 
 

@@ -38,9 +38,11 @@ def main() -> None:
     try:
         status = cli(prog_name="pagesieve", standalone_mode=False)
         sys.stdout.flush()
+        if status == 130:
+            print("Interrupted. What was finished is kept, and the same command does the rest.", file=sys.stderr)
     except typer.TyperException as error:
         message = getattr(error, "format_message", error.__str__)()
-        print(message if message.startswith("Usage:") else f"{message} See --help.", file=sys.stderr)
+        print(message if message.startswith("Usage:") else f"{message.rstrip('.')}. See --help.", file=sys.stderr)
         status = 2
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -12,7 +12,7 @@ from pagesieve.plugin.errors import PagesieveError
 
 commands = group()
 sets = group("Name groups of pages.")
-topics = group("Show the topics.")
+topics = group("List and add topics.")
 dictionary = group("Choose the terms that a learner sees.")
 models = group("List, choose and exchange models.")
 for _name, _group in {"sets": sets, "topics": topics, "dictionary": dictionary, "models": models}.items():
@@ -61,6 +61,12 @@ def list_topics(run: Run) -> None:
     """List the topics' ids and names."""
     for topic in pagesieve.list_topics(run.workspace):
         run.show(topic, lambda shown: f"{shown.id:24} {' / '.join(shown.names.values())}".rstrip())
+
+
+@command(topics, "add")
+def add_topic(run: Run, name: str) -> None:
+    """Add a topic."""
+    run.show(pagesieve.add_topic(run.workspace, name), lambda topic: f"The topic's id is {topic.id}.")
 
 
 @command(commands, "label")

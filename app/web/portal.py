@@ -6,7 +6,8 @@ from pathlib import Path
 from typing import Annotated, Any
 from urllib.parse import urlencode
 
-from fastapi import FastAPI, Query
+from fastapi import FastAPI, Query, Request
+from fastapi.exceptions import RequestValidationError
 from fastapi.responses import HTMLResponse
 from fastapi.staticfiles import StaticFiles
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
@@ -40,6 +41,13 @@ def create_app(workspace: Workspace) -> FastAPI:
     app.mount("/static", StaticFiles(directory=_HERE / "static"))
     templates = Environment(loader=FileSystemLoader(_HERE / "templates"), autoescape=True, undefined=StrictUndefined)
     templates.filters |= {"pieces": _pieces, "number": lambda number: f"{number:,}".replace(",", ".")}
+
+    @app.exception_handler(404)
+    @app.exception_handler(RequestValidationError)
+    def bad_address(request: Request, error: Exception) -> HTMLResponse:
+        status = getattr(error, "status_code", 400)
+        html = templates.get_template("portal.html").render(q="", relevant=True, chosen=[], result=None, status=status)
+        return HTMLResponse(html, status, _HEADERS)
 
     @app.get("/")
     def portal(

@@ -1,6 +1,7 @@
 """Writes what the crawl found into Solr in batches, and only then marks it done in the crawl table."""
 
 import asyncio
+import time
 from dataclasses import dataclass, replace
 
 from pagesieve.indexer.batches import CHARACTERS, PAGES
@@ -31,6 +32,7 @@ class Recorder:
         self._waiting: list[Outcome] = []
         self._characters = 0
         self._decisions: dict[str, Decision] = {}
+        self._flushed = time.monotonic()
         self._turn = asyncio.Lock()
 
     def add(self, outcome: Outcome) -> None:
@@ -41,8 +43,13 @@ class Recorder:
     def is_full(self) -> bool:
         return len(self._waiting) >= PAGES or self._characters >= CHARACTERS
 
+    @property
+    def is_due(self) -> bool:
+        return time.monotonic() - self._flushed > 2
+
     async def flush(self) -> None:
         async with self._turn:
+            self._flushed = time.monotonic()
             batch, self._waiting, self._characters = self._waiting, [], 0
             if batch:
                 await asyncio.to_thread(self._write, batch)

@@ -56,6 +56,8 @@ class SiteSpider(Spider):
                 self._follow((start for site in self._plan.sites for start in site.starts), "")
                 while self._busy:
                     await asyncio.sleep(0.2)
+                    if self.recorder.is_due:
+                        await self.recorder.flush()
                     self._workspace.progress(Progress("Crawling", self._summary.fetched, self._queued))
             await self.recorder.close(self._summary)
             self._summary.seconds = round(time.monotonic() - began, 1)

@@ -45,7 +45,9 @@ class SearchResult:
 def search_index(
     index: Index, words: str, relevant: bool, topics: Sequence[str], sites: Sequence[str], offset: int, limit: int
 ) -> SearchResult:
-    if offset < 0 or limit < 0 or offset + limit > MAX_DEPTH:
+    if offset < 0 or limit < 0:
+        raise PagesieveError("The offset and the limit of a search cannot be negative.")
+    if offset + limit > MAX_DEPTH:
         raise PagesieveError(f"A search shows only its first {MAX_DEPTH:,} hits. Narrow it, or use `export`.")
     query = parse_words(words)
     filters = [any_of("topics", [topic]) for topic in topics]

@@ -63,6 +63,8 @@ def test_model_moves_between_workspaces(workspace, shell, fill):
         ("import missing.jsonl", "missing.jsonl: No such file or directory."),
         ("models import pages.jsonl", "not a pagesieve model"),
         ("crawl --delay soon", "--delay"),
+        ("models export starter pages.jsonl", "exists and is no model"),
+        ("search -Luft --relevnt", "no option --relevnt"),
     ],
 )
 def test_bad_input_is_one_line(workspace, shell, fill, arguments, cause):
