@@ -5,7 +5,6 @@ from datetime import UTC, datetime
 
 from dateutil import parser
 
-
 _MONTHS = {"januar": "Jan", "februar": "Feb", "märz": "Mar", "mai": "May", "juni": "Jun", "juli": "Jul"}
 _MONTHS |= {"mär": "Mar", "oktober": "Oct", "okt": "Oct", "dezember": "Dec", "dez": "Dec"}
 
