@@ -13,6 +13,7 @@ import sys
 import tarfile
 import threading
 from collections.abc import Iterator
+from contextlib import suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from urllib.parse import urlsplit
@@ -60,6 +61,10 @@ class Channel(ThreadingHTTPServer):
 
 class ChannelHandler(BaseHTTPRequestHandler):
     server: Channel
+
+    def handle(self) -> None:
+        with suppress(ConnectionError):  # Tests break downloads off.
+            super().handle()
 
     def do_GET(self) -> None:
         file = self.server.folder / urlsplit(self.path).path.lstrip("/")
