@@ -116,6 +116,11 @@ def clear_label(workspace: Workspace, target: str) -> None:
     _apply(workspace, found)
 
 
+def withdraw_label(workspace: Workspace, page: str, aspect: str) -> Labelled:
+    workspace.labels().withdraw(page, aspect)
+    return Labelled(page, Label(withdrawn=(aspect,)), _apply(workspace, page))
+
+
 def _find(workspace: Workspace, target: str) -> PageSet | str:
     return page_id(target) if "/" in target else workspace.sets.find(workspace.index_name, target)
 

@@ -7,7 +7,8 @@ from typing import Any
 
 from pagesieve.plugin.atomic_file import atomic_file
 from pagesieve.plugin.errors import PagesieveError
-from pagesieve.plugin.model import RELEVANCE, Model
+from pagesieve.plugin.model import Model
+from pagesieve.plugin.part import RELEVANCE
 from pagesieve.store.workspace import Workspace
 
 
@@ -19,6 +20,7 @@ class ModelInfo:
     id: int
     in_use: bool
     relevance: bool
+    threshold: float | None
     topics: tuple[str, ...]
     languages: tuple[str, ...]
     made: dict[str, Any]
@@ -29,7 +31,10 @@ def get_model(workspace: Workspace, name: str | None = None) -> ModelInfo:
     name = name or in_use
     model = workspace.models.load(name)
     knows_relevance = RELEVANCE in model.outputs
-    return ModelInfo(name, model.id, name == in_use, knows_relevance, model.topics, model.languages, model.made)
+    threshold = float(model.thresholds[0]) if knows_relevance else None
+    return ModelInfo(
+        name, model.id, name == in_use, knows_relevance, threshold, model.topics, model.languages, model.made
+    )
 
 
 def list_models(workspace: Workspace) -> list[ModelInfo]:

@@ -38,13 +38,29 @@ class Counts:
             [self.unreadable[row] for row in rows],
         )
 
-    def weighted(self, weights: Sequence[float] = (1, 0, 0, 1)) -> csr_array:
+    def weighted(self, weights: Sequence[float] = (1, 0, 0, 1), damped: bool = False) -> csr_array:
         """The zones added up. By default every word counts once, as the body includes headings and emphasis."""
-        total: csr_array = self.zones[-1] * float(weights[-1])
-        for zone, weight in zip(self.zones[:-1], weights[:-1], strict=True):
+        total: csr_array | None = None
+        for zone, weight in zip(self.zones, weights, strict=True):
             if weight and zone.nnz:
-                total = total + zone * float(weight)
-        return total
+                values = weight * (1 + np.log(zone.data) if damped else zone.data.astype(np.float64))
+                part = csr_array((values, zone.indices, zone.indptr), shape=zone.shape)
+                total = part if total is None else total + part
+        return csr_array(self.zones[0].shape) if total is None else total
+
+    def sizes(self) -> list[int]:
+        """How many different words the title and the body of each page have."""
+        sizes: list[int] = (np.diff(self.zones[0].indptr) + np.diff(self.zones[-1].indptr)).tolist()
+        return sizes
+
+    def letters(self, enough: int) -> Rows:
+        """How many letters each page's different words have, counted no further than to `enough`."""
+        letters = np.minimum(self.sizes(), 2 * enough)
+        for row in np.flatnonzero(letters < 2 * enough).tolist():
+            zones = self.zones[0], self.zones[-1]
+            words = {word for zone in zones for word in zone.indices[zone.indptr[row] : zone.indptr[row + 1]].tolist()}
+            letters[row] = sum(len(self.words[word]) for word in words)
+        return np.minimum(letters, enough)
 
 
 class CountsBuilder:

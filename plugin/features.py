@@ -38,12 +38,14 @@ class Features(msgspec.Struct, frozen=True):
         return np.concatenate(rows), np.concatenate(keys)
 
     def matrix(self, words: Sequence[str], known: Keys) -> csr_array:
-        """Words by `known` (sorted) features. A word's row has length 1 if all its features are known."""
+        """Words by `known` (sorted) features. A long word weighs more, but not by as much as it is longer."""
         rows, keys = self.of(words)
-        share = np.bincount(rows, minlength=len(words))[rows] ** -0.5
-        columns = np.searchsorted(known, keys)
+        share = ((10 / np.bincount(rows, minlength=len(words))) ** 0.25).astype(np.float32)[rows]
+        # Looking keys up in order is several times quicker than at random.
+        order, columns = np.argsort(keys), np.empty(len(keys), np.int32)
+        columns[order] = np.searchsorted(known, keys[order])
         found = known.take(columns, mode="clip") == keys if len(known) else np.zeros(len(keys), bool)
-        return csr_array((share[found], (rows[found], columns[found])), shape=(len(words), len(known)))
+        return csr_array((share[found], (rows[found].astype(np.int32), columns[found])), shape=(len(words), len(known)))
 
 
 def text_keys(texts: Sequence[str]) -> Keys:

@@ -5,45 +5,62 @@ import os
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import compress, pairwise
 from pathlib import Path
 from typing import Any, Self
 
 import msgspec
 import numpy as np
+from scipy.sparse import csr_array
 
-from pagesieve.plugin.counts import Counts, Floats, count_pages
-from pagesieve.plugin.features import Keys
-from pagesieve.plugin.linear import LinearScorer
+from pagesieve.plugin.counts import Counts, Flags, Floats, count_pages
+from pagesieve.plugin.features import text_keys
 from pagesieve.plugin.model_file import MALFORMED, Arrays, damaged, read_model_file, write_model_file
 from pagesieve.plugin.page import Page
-from pagesieve.plugin.representation import Representation
+from pagesieve.plugin.part import RELEVANCE, Part, PartHeader
 from pagesieve.plugin.starter import STARTER
 from pagesieve.plugin.verdict import Evidence, Verdict
 
-RELEVANCE = ""
-"""The name of the relevance output. Every other output is named by its topic's id."""
+MIN_LETTERS = 10
 
 
 class _Header(msgspec.Struct):
     outputs: tuple[str, ...]
     languages: tuple[str, ...]
-    parts: tuple[Representation, ...]
+    parts: tuple[PartHeader, ...]
     made: dict[str, Any]
+
+
+@dataclass(frozen=True, slots=True)
+class Judgements:
+    """Pages by outputs. Nothing holds for a page that has a reason to be `unclassified`."""
+
+    probabilities: Floats
+    holds: Flags
+    unclassified: list[str | None]
+
+
+def probabilities_of(log_odds: Floats) -> Floats:
+    # Four decimals survive Solr's 32-bit floats, and hide the order in which a batch was summed.
+    return np.round(0.5 + 0.5 * np.tanh(log_odds / 2), 4)
+
+
+def log_odds_of(probabilities: Floats) -> Floats:
+    bounded = probabilities.clip(1e-5, 1 - 1e-5)
+    odds: Floats = np.log(bounded / (1 - bounded))
+    return odds
 
 
 @dataclass(frozen=True, eq=False)
 class Model:
-    """The log-odds of the outputs are the scores of all parts, side by side, times `mix`, plus `bias`."""
+    """Its log-odds are a weighted mean of its parts'. `mix` holds the weights, parts by outputs."""
 
     outputs: tuple[str, ...]
     languages: tuple[str, ...]
-    parts: tuple[LinearScorer, ...]
+    parts: tuple[Part, ...]
     mix: Floats
-    bias: Floats
     thresholds: Floats
     """The least probability at which each output holds."""
-    learned: Keys
-    """The keys of the ids of the pages that it learned from."""
     made: dict[str, Any] = field(default_factory=dict)
     """How it was made."""
 
@@ -53,18 +70,17 @@ class Model:
         try:
             header = msgspec.convert(content, _Header)
             parts = tuple(
-                LinearScorer(part, arrays[f"{number}/keys"], arrays[f"{number}/weights"].astype(np.float32))
+                Part.restore(part, {name.removeprefix(f"{number}/"): array for name, array in arrays.items()})
                 for number, part in enumerate(header.parts)
             )
-            head = arrays["mix"], arrays["bias"], arrays["thresholds"]
-            model = cls(header.outputs, header.languages, parts, *head, arrays["learned"], header.made)
-            model.classify([Page(text="probe", language="")])
+            model = cls(header.outputs, header.languages, parts, arrays["mix"], arrays["thresholds"], header.made)
+            model.classify([Page(text="Does it hold together?", language="")])
         except MALFORMED:
             raise damaged(Path(path)) from None
         return model
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        write_model_file(Path(path), self._header(self.made), {**self._arrays(), "learned": self.learned})
+        write_model_file(Path(path), self._header(self.made), self._arrays())
 
     @property
     def topics(self) -> tuple[str, ...]:
@@ -72,11 +88,14 @@ class Model:
 
     @cached_property
     def id(self) -> int:
-        """53 bits of the digest of all that decides a verdict: a whole number that JSON holds exactly."""
+        """53 bits of the digest of all that was learned: a whole number that JSON holds exactly."""
         digest = hashlib.sha256(msgspec.json.encode(self._header({})))
         for array in self._arrays().values():
             digest.update(array.tobytes())
         return int.from_bytes(digest.digest()[:8]) >> 11
+
+    def has_learned(self, urls: Sequence[str]) -> Flags:
+        return np.isin(text_keys(urls), np.concatenate([part.learned for part in self.parts]))
 
     def classify(self, pages: Iterable[Page], words: int = 10) -> list[Verdict]:
         """A verdict for each page, with up to `words` words of evidence."""
@@ -84,57 +103,79 @@ class Model:
         return self.verdicts([page.url for page in prepared], count_pages(prepared), words)
 
     def verdicts(self, urls: Sequence[str], counts: Counts, words: int = 0) -> list[Verdict]:
-        probabilities = self.probabilities(counts)
-        holds = probabilities >= self.thresholds
-        column = self.outputs.index(RELEVANCE) if RELEVANCE in self.outputs else None
-        evidence = self._evidence(counts, column, words) if words else [()] * len(counts)
-        verdicts = []
-        for row, (url, reason) in enumerate(zip(urls, self.unclassified(counts), strict=True)):
-            if reason:
-                verdicts.append(Verdict(url, None, None, unclassified=reason))
-                continue
-            found = holds[row].tolist()
-            topics = tuple(output for output, held in zip(self.outputs, found, strict=True) if held and output)
-            relevance, relevant = (None, None) if column is None else (float(probabilities[row, column]), found[column])
-            verdicts.append(Verdict(url, relevance, relevant, topics, evidence[row]))
-        return verdicts
+        judged, topics, first_topic = self.judge(counts), self.topics, int(RELEVANCE in self.outputs)
+        evidence = self._evidence(counts, judged, words) if words else [()] * len(counts)
+        rows = zip(urls, judged.probabilities[:, 0].tolist(), judged.holds.tolist(), judged.unclassified, strict=True)
+        return [
+            Verdict(url, None, None, unclassified=reason)
+            if reason
+            else Verdict(
+                url,
+                probability if first_topic else None,
+                holds[0] if first_topic else None,
+                tuple(compress(topics, holds[first_topic:])),
+                found,
+            )
+            for (url, probability, holds, reason), found in zip(rows, evidence, strict=True)
+        ]
 
     def log_odds(self, counts: Counts) -> Floats:
         """Pages by outputs."""
-        return np.hstack([part.scores(counts) for part in self.parts]) @ self.mix + self.bias
+        odds = np.zeros((len(counts), len(self.outputs)))
+        for part, weights in zip(self.parts, self.mix, strict=True):
+            columns = [self.outputs.index(output) for output in part.outputs]
+            odds[:, columns] += part.log_odds(counts) * weights[columns]
+        return odds
 
-    def probabilities(self, counts: Counts) -> Floats:
-        # Four decimals survive Solr's 32-bit floats, and hide the order in which a batch was summed.
-        return np.round(0.5 + 0.5 * np.tanh(self.log_odds(counts) / 2), 4)
+    def judge(self, counts: Counts) -> Judgements:
+        probabilities = probabilities_of(self.log_odds(counts))
+        holds = probabilities >= self.thresholds
+        reasons = self.cannot_read(counts)
+        # "Lärm" is enough to say yes, but "Seite 2" is too little to say no.
+        for row in np.flatnonzero((counts.letters(MIN_LETTERS) < MIN_LETTERS) & ~holds.any(1)).tolist():
+            reasons[row] = reasons[row] or "too little text"
+        holds[[reason is not None for reason in reasons]] = False
+        return Judgements(probabilities, holds, reasons)
 
-    def unclassified(self, counts: Counts) -> list[str | None]:
-        """Why each page cannot be judged, or None."""
-        has_words = (np.diff(counts.zones[0].indptr) + np.diff(counts.zones[-1].indptr)).tolist()
+    def cannot_read(self, counts: Counts) -> list[str | None]:
+        """Why each page is beyond the model, or None."""
+        known = {"", *self.languages} if self.languages else set(counts.languages)
         return [
-            unreadable or ("no text" if not words else "other language" if self._is_foreign(language) else None)
-            for unreadable, words, language in zip(counts.unreadable, has_words, counts.languages, strict=True)
+            unreadable or ("no text" if not words else None if language in known else "other language")
+            for unreadable, words, language in zip(counts.unreadable, counts.sizes(), counts.languages, strict=True)
         ]
 
-    def _is_foreign(self, language: str) -> bool:
-        return bool(language and self.languages) and language not in self.languages
+    def evidence(self, counts: Counts, output: str, most: int) -> list[tuple[Evidence, ...]]:
+        """For each page, the words that speak most for and against one output."""
+        shares: csr_array = csr_array((len(counts), len(counts.words)))
+        for part, weight in zip(self.parts, self.mix[:, self.outputs.index(output)], strict=True):
+            if weight:
+                shares = shares + part.scorer.shares(counts, part.outputs.index(output)) * weight
+        words, weights = [counts.words[word] for word in shares.indices.tolist()], shares.data.round(3).tolist()
+        return [_strongest(words[start:end], weights[start:end], most) for start, end in pairwise(shares.indptr)]
 
-    def _evidence(self, counts: Counts, column: int | None, most: int) -> list[tuple[Evidence, ...]]:
-        ends = np.cumsum([part.weights.shape[1] for part in self.parts])
-        mixes = np.split(self.mix[:, column or 0], ends[:-1])
-        first, *others = (part.shares(counts, mix) for part, mix in zip(self.parts, mixes, strict=True))
-        shares = sum(others, first).tocsr()
-        evidence = []
-        for start, end in zip(shares.indptr[:-1], shares.indptr[1:], strict=True):
-            weights = shares.data[start:end].round(3).tolist()
-            found = (Evidence(counts.words[w], x) for w, x in zip(shares.indices[start:end], weights, strict=True) if x)
-            evidence.append(tuple(sorted(found, key=lambda word: (-abs(word.weight), word.word))[:most]))
-        return evidence
+    def _evidence(self, counts: Counts, judged: Judgements, most: int) -> list[tuple[Evidence, ...]]:
+        """The words behind relevance or, in a model without it, behind the likeliest topic."""
+        if RELEVANCE in self.outputs:
+            return self.evidence(counts, RELEVANCE, most)
+        found: dict[int, tuple[Evidence, ...]] = {}
+        best = judged.probabilities.argmax(1)
+        for column in set(best.tolist()):
+            rows = np.flatnonzero(best == column)
+            found |= zip(rows.tolist(), self.evidence(counts.take(rows), self.outputs[column], most), strict=True)
+        return [found[row] for row in range(len(counts))]
 
     def _header(self, made: dict[str, Any]) -> _Header:
-        return _Header(self.outputs, self.languages, tuple(part.representation for part in self.parts), made)
+        return _Header(self.outputs, self.languages, tuple(part.header() for part in self.parts), made)
 
     def _arrays(self) -> Arrays:
-        arrays: dict[str, Any] = {"mix": self.mix, "bias": self.bias, "thresholds": self.thresholds}
-        for number, part in enumerate(self.parts):
-            arrays |= {f"{number}/keys": part.keys, f"{number}/weights": part.weights.astype(np.float16)}
-        return arrays
+        arrays = {f"{n}/{name}": array for n, part in enumerate(self.parts) for name, array in part.arrays().items()}
+        return {"mix": self.mix, "thresholds": self.thresholds, **arrays}
+
+
+def _strongest(words: list[str], weights: list[float], most: int) -> tuple[Evidence, ...]:
+    """Strongest first, with a few places kept for the weaker side."""
+    ranked = sorted((-abs(weight), word, weight) for word, weight in zip(words, weights, strict=True) if weight)
+    weaker = [entry for entry in ranked if entry[2] * ranked[0][2] < 0][: most // 3]
+    chosen = [entry for entry in ranked[:most] if entry not in weaker][: most - len(weaker)] + weaker
+    return tuple(Evidence(word, weight) for _, word, weight in sorted(chosen))

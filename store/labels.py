@@ -4,6 +4,7 @@ import json
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from typing import Any
 
 from pagesieve.store.database import Database
@@ -17,6 +18,8 @@ class Label:
     relevant: bool | None = None
     topics: tuple[str, ...] | None = None
     pinned: tuple[str, ...] = ()
+    withdrawn: tuple[str, ...] = ()
+    """The aspects in which a review took the page out of training."""
 
     def __bool__(self) -> bool:
         return self.relevant is not None or self.topics is not None
@@ -48,6 +51,11 @@ class Labels:
         sql = "INSERT OR REPLACE INTO set_labels (set_id, aspect, value, pinned) VALUES (?, ?, ?, ?)"
         self._database.execute_many(sql, ((page_set.id, *row) for row in _rows(label)))
 
+    def withdraw(self, page: str, aspect: str) -> None:
+        """Leave the page unjudged in this aspect, whatever its sets and later imports say."""
+        sql = "INSERT OR REPLACE INTO page_labels VALUES (?, ?, ?, 'null', TRUE)"
+        self._database.execute(sql, self._index, page, aspect)
+
     def clear_page(self, page: str) -> None:
         self._database.execute("DELETE FROM page_labels WHERE index_name = ? AND page = ?", self._index, page)
 
@@ -60,15 +68,14 @@ class Labels:
 
     def of_pages(self, pages: Sequence[PageKey], pinned_only: bool = False) -> dict[str, Label]:
         """Pinned beats unpinned, then page beats set. Among sets the latest relevance holds, and topics add up."""
-        claims: defaultdict[str, dict[str, _Claim]] = defaultdict(dict)
-        for page, aspect, (strength, value) in self._claims(pages, pinned_only):
-            held = claims[page].get(aspect)
-            if held is None or strength >= held[0]:
-                united = held and aspect == "topics" and strength == held[0]
-                claims[page][aspect] = strength, [*held[1], *value] if held and united else value
-        return {page: _label(aspects) for page, aspects in claims.items()}
+        ids = [page for page, _ in pages]
+        return _strongest(chain(self._set_claims(pages, pinned_only), self._page_claims(ids, pinned_only)))
 
-    def _claims(self, pages: Sequence[PageKey], pinned_only: bool) -> Iterator[tuple[str, str, _Claim]]:
+    def on_pages(self, pages: Sequence[str]) -> dict[str, Label]:
+        """The pages' own labels, without those of their sets."""
+        return _strongest(self._page_claims(pages, False))
+
+    def _set_claims(self, pages: Sequence[PageKey], pinned_only: bool) -> Iterator[tuple[str, str, _Claim]]:
         on_sets = self._database.query(
             "SELECT set_id, aspect, value, pinned FROM set_labels JOIN sets ON id = set_id"
             " WHERE index_name = ? AND pinned >= ? ORDER BY given",
@@ -79,14 +86,27 @@ class Labels:
         for set_id, aspect, value, pinned in on_sets:
             claim = (bool(pinned), False), json.loads(value)
             yield from ((page, aspect, claim) for page in self._sets.members(sets[set_id], pages))
+
+    def _page_claims(self, pages: Sequence[str], pinned_only: bool) -> Iterator[tuple[str, str, _Claim]]:
         for page, aspect, value, pinned in self._database.query(
             "SELECT page, aspect, value, pinned FROM page_labels"
             " WHERE index_name = ? AND pinned >= ? AND page IN (SELECT value FROM json_each(?))",
             self._index,
             pinned_only,
-            json.dumps([page for page, _ in pages]),
+            json.dumps(pages),
         ):
             yield page, aspect, ((bool(pinned), True), json.loads(value))
+
+
+def _strongest(claims: Iterable[tuple[str, str, _Claim]]) -> dict[str, Label]:
+    by_page: defaultdict[str, dict[str, _Claim]] = defaultdict(dict)
+    for page, aspect, (strength, value) in claims:
+        held = by_page[page].get(aspect)
+        if held and held[0] == strength and aspect == "topics":
+            by_page[page][aspect] = strength, [*held[1], *value]
+        elif not held or strength >= held[0]:
+            by_page[page][aspect] = strength, value
+    return {page: _label(aspects) for page, aspects in by_page.items()}
 
 
 def _rows(label: Label) -> Iterator[tuple[str, str, bool]]:
@@ -96,8 +116,11 @@ def _rows(label: Label) -> Iterator[tuple[str, str, bool]]:
 
 
 def _label(aspects: dict[str, _Claim]) -> Label:
+    withdrawn = tuple(aspect for aspect, (_, value) in aspects.items() if value is None)
+    aspects = {aspect: claim for aspect, claim in aspects.items() if aspect not in withdrawn}
     return Label(
         aspects["relevant"][1] if "relevant" in aspects else None,
         tuple(sorted(set(aspects["topics"][1]))) if "topics" in aspects else None,
         tuple(aspect for aspect in ASPECTS if aspect in aspects and aspects[aspect][0][0]),
+        withdrawn,
     )

@@ -12,7 +12,7 @@ from pagesieve.plugin.errors import PagesieveError
 MAX_LENGTH = 4000
 _UNRESERVED = frozenset(ascii_letters + digits + "-._~")
 _ESCAPE = re.compile(r"%([0-9A-Fa-f]{2})?|[\[\]|^`{}\\]")
-_ORIGIN = re.compile(r"(https?|file)://(?:[^/@]*@)?([^/]*)")
+_ORIGIN = re.compile(r"(https?|ftp|file)://(?:[^/@]*@)?([^/]*)")
 _PATH_SESSION = re.compile(r";(?:jsessionid|phpsessid|sid)=[^/?;]*", re.IGNORECASE)
 _VISIT_PARAMETER = re.compile(
     r"(?:utm_\w+|[mp][tk]m?_(?:campaign|kwd|source|medium)|fbclid|gclid|cftoken|cfid"

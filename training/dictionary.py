@@ -6,7 +6,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from pagesieve.plugin.counts import Flags
-from pagesieve.plugin.model import RELEVANCE
+from pagesieve.plugin.part import RELEVANCE
 from pagesieve.plugin.stems import stemmer
 from pagesieve.store.dictionaries import Dictionary, Term
 from pagesieve.training.examples import Examples

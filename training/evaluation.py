@@ -6,7 +6,8 @@ from typing import Self
 import numpy as np
 
 from pagesieve.plugin.counts import Flags
-from pagesieve.plugin.model import RELEVANCE, Model
+from pagesieve.plugin.model import Model
+from pagesieve.plugin.part import RELEVANCE
 from pagesieve.training.examples import UNJUDGED, Examples, Targets
 
 
@@ -31,23 +32,33 @@ class Score:
 
 @dataclass(frozen=True, slots=True)
 class Quality:
-    """`topics` is the micro average of `by_topic`. A part is None where no label or no output covers it."""
+    """`topics` is the micro average of `by_topic`. A part is None where no label or no output covers it.
+
+    `by_site` is for relevance or, without it, for all topics.
+    """
 
     relevance: Score | None
     topics: Score | None
     by_topic: dict[str, Score]
+    by_site: dict[str, Score]
 
     @classmethod
-    def of(cls, outputs: tuple[str, ...], targets: Targets, found: Flags) -> Self:
+    def of(cls, outputs: tuple[str, ...], examples: Examples, found: Flags) -> Self:
+        targets = examples.targets(outputs)
         judged = (targets != UNJUDGED).any(0)
         scores = {name: Score.of(targets[:, n], found[:, n]) for n, name in enumerate(outputs) if judged[n]}
         relevance = scores.pop(RELEVANCE, None)
         columns = [n for n, name in enumerate(outputs) if name in scores]
-        return cls(relevance, Score.of(targets[:, columns], found[:, columns]) if columns else None, scores)
+        topics = Score.of(targets[:, columns], found[:, columns]) if columns else None
+        main, (sites, site) = [0] if relevance else columns, np.unique(examples.sites, return_inverse=True)
+        rows = np.split(np.argsort(site), np.cumsum(np.bincount(site))[:-1])
+        by_site = (Score.of(targets[some][:, main], found[some][:, main]) for some in rows)
+        return cls(relevance, topics, scores, dict(zip(sites.tolist(), by_site, strict=True)))
 
 
-def measure(model: Model, examples: Examples) -> Quality:
-    """An unclassified page counts as a no, as it does for visitors."""
-    found = model.probabilities(examples.counts) >= model.thresholds
-    found &= np.array([reason is None for reason in model.unclassified(examples.counts)])[:, None]
-    return Quality.of(model.outputs, examples.targets(model.outputs), found)
+def measure(model: Model, examples: Examples, outputs: tuple[str, ...] | None = None) -> Quality:
+    """On these outputs, by default the model's own. An unclassified page counts as a no, as it does for visitors."""
+    outputs = outputs or model.outputs
+    holds = dict(zip(model.outputs, model.judge(examples.counts).holds.T, strict=True))
+    found = np.column_stack([holds.get(output, np.zeros(len(examples), bool)) for output in outputs])
+    return Quality.of(outputs, examples, found)

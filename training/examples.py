@@ -1,7 +1,9 @@
 """Labelled pages with their word counts: what dictionaries, training and evaluation work on."""
 
+import heapq
+import zlib
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,19 +11,21 @@ from numpy.typing import NDArray
 
 from pagesieve.plugin.counts import Counts, Rows, join_counts
 from pagesieve.plugin.errors import PagesieveError
-from pagesieve.plugin.model import RELEVANCE
-from pagesieve.store.labels import Label
+from pagesieve.plugin.part import RELEVANCE
+from pagesieve.store.labels import NO_LABEL, Label
 from pagesieve.store.page_counts import counts_of
 from pagesieve.store.selection import pages_in
 from pagesieve.store.sets import PageSet
+from pagesieve.store.solr.fields import Held
 from pagesieve.store.workspace import Workspace
 
 Targets = NDArray[np.int8]
 """Pages by outputs: 1 for yes, 0 for no, and UNJUDGED."""
 UNJUDGED = -1
+MAX_UNLABELLED = 50_000
 
 
-class NoLabels(PagesieveError):
+class NothingToLearn(PagesieveError):
     pass
 
 
@@ -62,23 +66,42 @@ class Examples:
 
 def labelled_examples(workspace: Workspace, set_names: Sequence[str] = ()) -> Examples:
     """The labelled pages of these sets, which may lie in several indexes, else of the workspace's index."""
+    if examples := _gather(workspace, set_names, bool):
+        return examples
+    where = f"set {' or '.join(map(repr, set_names))}" if set_names else f"index {workspace.index_name!r}"
+    raise NothingToLearn(f"No page in the {where} has a label. Give some with `label`, or import labelled pages.")
+
+
+def unlabelled_examples(workspace: Workspace, set_names: Sequence[str], aspect: str) -> Examples | None:
+    """Pages that nobody has judged in this aspect, or a fixed random choice of them where they are very many."""
+    return _gather(
+        workspace,
+        set_names,
+        lambda label: getattr(label, aspect) is None and aspect not in label.withdrawn,
+        MAX_UNLABELLED,
+    )
+
+
+def _gather(
+    workspace: Workspace, set_names: Sequence[str], wants: Callable[[Label], bool], most: int | None = None
+) -> Examples | None:
     sets = [workspace.sets.find(workspace.index_name, name, anywhere=True) for name in set_names]
     sources: list[PageSet | None] = [*sets] or [None]
     found: dict[str, tuple[str, Label]] = {}
     pieces: list[tuple[list[str], Counts]] = []
     for page_set in sources:
         index = workspace.index(page_set.index if page_set else None)
-        labels, wanted = workspace.labels(index.name), []
-        for batch in pages_in(workspace, index, page_set, "Finding labelled pages", text=False):
+        labels, wanted = workspace.labels(index.name), list[tuple[Held, Label]]()
+        for batch in pages_in(workspace, index, page_set, "Finding pages", text=False):
             label_of = labels.of_pages([held.key for held in batch])
-            for held in batch:
-                if (label := label_of.get(held.page.url)) and held.page.url not in found:
-                    found[held.page.url] = held.page.site, label
-                    wanted.append(held)
-        pieces += counts_of(workspace, index, wanted)
+            new = ((held, label_of.get(held.page.url, NO_LABEL)) for held in batch if held.page.url not in found)
+            wanted += [(held, label) for held, label in new if wants(label)]
+            if most and len(wanted) > most:
+                wanted = heapq.nsmallest(most, wanted, key=lambda entry: zlib.crc32(entry[0].page.url.encode()))
+        found |= {held.page.url: (held.page.site, label) for held, label in wanted}
+        pieces += counts_of(workspace, index, [held for held, _ in wanted])
     if not pieces:
-        where = f"set {' or '.join(map(repr, set_names))}" if set_names else f"index {workspace.index_name!r}"
-        raise NoLabels(f"No page in the {where} has a label. Give some with `label`, or import labelled pages.")
+        return None
     urls = [url for ids, _ in pieces for url in ids]
     sites, page_labels = zip(*map(found.__getitem__, urls), strict=True)
     examples = Examples(urls, np.array(sites), page_labels, join_counts([counts for _, counts in pieces]))

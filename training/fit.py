@@ -1,67 +1,134 @@
-"""Makes a model from examples: fits every output, and calibrates it on pages that the fit has not seen."""
+"""Fits a part of a model: relevance and topics, each calibrated on pages that the fit has not seen."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 
 import numpy as np
-from scipy.sparse import csr_array
+from scipy.sparse import csc_array, csr_array, hstack
 
 from pagesieve.plugin.counts import Flags, Floats
-from pagesieve.plugin.features import Features, Keys, text_keys
-from pagesieve.plugin.linear import LinearScorer
-from pagesieve.plugin.model import Model
-from pagesieve.plugin.representation import Representation
-from pagesieve.store.dictionaries import Dictionary
-from pagesieve.store.workspace import Progress
+from pagesieve.plugin.features import text_keys
+from pagesieve.plugin.linear import Block, LinearScorer, LinearSettings
+from pagesieve.plugin.model import probabilities_of
+from pagesieve.plugin.part import RELEVANCE, Head, Part, rivals
+from pagesieve.training.calibration import calibrate, site_weights
+from pagesieve.training.cross_fit import CrossFit, cross_fit
 from pagesieve.training.examples import UNJUDGED, Examples
-from pagesieve.training.learners import Learner
-from pagesieve.training.outputs import learnable_outputs
+from pagesieve.training.folds import Folds, Splitter
+from pagesieve.training.learners import Learner, Recipe
+from pagesieve.training.spelling import Design, Spelling, design
 
-MAX_FEATURES = 60_000
-
-
-def fit_model(
-    examples: Examples, learner: Learner, dictionary: Dictionary | None, progress: Callable[[Progress], None]
-) -> Model:
-    outputs = learnable_outputs(examples)
-    representation = Representation(Features("stems", dictionary.language) if dictionary else Features())
-    by_word = representation.values(examples.counts)
-    if dictionary:
-        keys = np.unique(text_keys([term.term for term in dictionary.terms]))
-    else:
-        keys = _common_features(representation.features, examples, by_word)
-    values = by_word @ representation.features.matrix(examples.counts.words, keys)
-    values.indices, values.indptr = values.indices.astype(np.int32), values.indptr.astype(np.int32)
-    weights, slopes, biases = [], [], []
-    for done, target in enumerate(examples.targets(outputs).T):
-        progress(Progress("Training", done, len(outputs)))
-        judged = np.flatnonzero(target != UNJUDGED)
-        pages, truth = values[judged], target[judged] == 1
-        fitted, bias = learner.fit(pages, truth)
-        slope, offset = _calibration(learner, pages, truth, pages @ fitted + bias)
-        weights.append(fitted)
-        slopes.append(slope)
-        biases.append(slope * bias + offset)
-    scorer = LinearScorer(representation, keys, np.array(weights, np.float16).T.astype(np.float32, order="C"))
-    head = np.diag(slopes), np.array(biases), np.full(len(outputs), 0.5)
-    return Model(outputs, examples.languages(), (scorer,), *head, np.unique(text_keys(examples.urls)))
+# Of each output's weights, this many of the weightiest are kept.
+MAX_WEIGHTS = 100_000
+# A missed page costs twice as much as a false alarm.
+THRESHOLD = 0.3333
+# A stray topic matters less on a page that the portal hides.
+_IRRELEVANT_PAGE = 0.1
 
 
-def _common_features(features: Features, examples: Examples, by_word: csr_array) -> Keys:
-    rows, keys = features.of(examples.counts.words)
-    distinct, position = np.unique(keys, return_inverse=True)
-    pages = np.bincount(position, np.bincount(by_word.indices, minlength=by_word.shape[1])[rows])
-    return np.sort(distinct[np.argsort(-pages, kind="stable")[:MAX_FEATURES]])
+@dataclass(frozen=True, slots=True)
+class Fitted:
+    """`held_out` is pages by outputs: the log-odds from a fit without the page's fold, or 0 where it is unjudged."""
+
+    part: Part
+    held_out: Floats
+    held_out_by: str
+
+    @property
+    def thresholds(self) -> Floats:
+        """Where half the labels say yes, a page without evidence is at even odds. It must not pass for that."""
+        head = self.part.head
+        without_evidence = probabilities_of(head.log_odds(np.zeros((1, len(head.bias))))[0])
+        return (without_evidence + 0.1).clip(THRESHOLD, 0.6).round(4)
 
 
-def _calibration(learner: Learner, pages: csr_array, truth: Flags, scores: Floats) -> tuple[float, float]:
-    """Slope and offset from score to log-odds, from a third of the pages, held out where there are enough."""
-    from sklearn.linear_model import LogisticRegression
+@dataclass(frozen=True, slots=True)
+class _Group:
+    """Relevance, or all topics: the outputs that share a recipe and a calibration."""
 
-    if min(truth.sum(), (~truth).sum()) >= 6:
-        held = np.zeros(len(truth), bool)
-        held[np.argsort(truth, kind="stable")[::3]] = True
-        fitted, bias = learner.fit(pages[np.flatnonzero(~held)], truth[~held])
-        scores, truth = pages[np.flatnonzero(held)] @ fitted + bias, truth[held]
-    spread = scores.std() or 1.0
-    line = LogisticRegression(C=10).fit(scores[:, None] / spread, truth)
-    return float(line.coef_[0, 0] / spread), float(line.intercept_[0])
+    weights: csr_array
+    bias: Floats
+    rivalry: float
+    shift: float
+    held_out: Floats
+
+
+def fit_part(
+    examples: Examples,
+    outputs: tuple[str, ...],
+    learner: Learner,
+    spelling: Spelling,
+    split: Splitter,
+    advance: Callable[[], None],
+) -> Fitted:
+    targets, first_topic = examples.targets(outputs), int(RELEVANCE in outputs)
+    held_out, held_out_by = np.zeros(targets.shape), ""
+    groups, blocks = list[_Group](), list[Block]()
+    for columns, recipe, fold_count in (
+        (np.arange(first_topic), learner.relevance, 5),
+        (np.arange(first_topic, len(outputs)), learner.topics, 3),
+    ):
+        if columns.size:
+            rows = np.flatnonzero(targets[:, columns[0]] != UNJUDGED)
+            judged, truth = examples.take(rows), targets[np.ix_(rows, columns)]
+            folds = split(judged, truth, fold_count)
+            groups.append(_fit_group(judged, truth == 1, recipe, spelling, folds, advance))
+            held_out[np.ix_(rows, columns)], held_out_by = groups[-1].held_out, held_out_by or folds.held_out
+            scored = tuple(range(columns[0], columns[0] + len(groups[-1].bias)))
+            blocks += [Block(view, scored) for view in recipe.views]
+
+    weights = hstack([group.weights for group in groups], format="csr")
+    live = np.flatnonzero(np.diff(weights.indptr))
+    scorer = LinearScorer(LinearSettings(spelling.features, tuple(blocks)), spelling.keys[live], weights[live])
+    bias = np.concatenate([group.bias for group in groups])
+    bias[:first_topic] += groups[0].shift
+    head = Head(outputs, tuple(bias.round(5).tolist()), round(groups[-1].rivalry, 5), round(groups[-1].shift, 5))
+    return Fitted(Part(scorer, head, np.unique(text_keys(examples.urls))), held_out, held_out_by)
+
+
+def _fit_group(
+    examples: Examples, truth: Flags, recipe: Recipe, spelling: Spelling, folds: Folds, advance: Callable[[], None]
+) -> _Group:
+    pages, sites = design(examples.counts, spelling, recipe.views), np.unique(examples.sites, return_inverse=True)[1]
+    outputs, fitted = truth.shape[1], []
+    for column in truth.T:
+        fitted.append(cross_fit(pages, sites, folds.of_page, column, recipe.fits))
+        advance()
+    weights = site_weights(sites)
+    if outputs > 1:
+        weights = weights * [_IRRELEVANT_PAGE if label.relevant is False else 1 for label in examples.labels]
+    scores = np.stack([fit.held_out for fit in fitted], 1)
+    page, output = np.nonzero(~np.isnan(scores[:, :, 0]))
+    known, usual = (truth[page, output], sites[page], weights[page]), np.full(len(recipe.fits), float(recipe.slope))
+    blend, shift = calibrate(scores[page, output], *known, usual, 0.5 if len(usual) == 1 else 0.05)
+    held_out = np.where(np.isnan(scores[:, :, 0]), -usual.sum(), np.nan_to_num(scores) @ blend)
+    blends, rivalry = [blend] * outputs, 0.0
+
+    if outputs > 1:
+        any_topic = np.zeros((len(truth), 0))
+        if not truth.any(1).all():
+            fitted.append(cross_fit(pages, sites, folds.of_page, truth.sum(1) > 0, recipe.fits))
+            any_topic = np.nan_to_num(fitted[-1].held_out)
+        clues = np.column_stack([held_out[page, output], rivals(held_out)[page, output], any_topic[page]])
+        (own, rival, *general), shift = calibrate(clues, *known, np.eye(clues.shape[1])[0], 0.3)
+        blends, rivalry = [own * blend] * outputs + [np.array(general)] * bool(general), float(rival / own)
+        held_out = own * held_out + rival * rivals(held_out) + (any_topic @ np.array(general))[:, None]
+    bias = np.array([fit.bias @ blend for fit, blend in zip(fitted, blends, strict=True)])
+    return _Group(_weights(fitted, blends, pages, spelling, len(recipe.views)), bias, rivalry, shift, held_out + shift)
+
+
+def _weights(
+    fitted: Sequence[CrossFit], blends: Sequence[Floats], pages: Design, spelling: Spelling, views: int
+) -> csr_array:
+    """Features by (view, output). What a weight is worth grows with the number of pages that have its feature."""
+    values, rows, columns = [], [], []
+    for output, (fit, blend) in enumerate(zip(fitted, blends, strict=True)):
+        weights = fit.weights @ blend
+        view, feature = np.divmod(pages.columns[fit.features], len(spelling.keys))
+        worth = np.abs(weights) * spelling.pages[feature] ** 0.25
+        kept = np.argsort(-worth, kind="stable")[: min(MAX_WEIGHTS * (4 if len(fitted) == 1 else 1), (worth > 0).sum())]
+        values.append(weights[kept])
+        rows.append(feature[kept])
+        columns.append(view[kept] * len(fitted) + output)
+    cells = np.concatenate(values), (np.concatenate(rows), np.concatenate(columns))
+    return csc_array(cells, shape=(len(spelling.keys), views * len(fitted))).tocsr()

@@ -1,8 +1,7 @@
 """What a set of labels can teach."""
 
-from pagesieve.plugin.errors import PagesieveError
-from pagesieve.plugin.model import RELEVANCE
-from pagesieve.training.examples import Examples
+from pagesieve.plugin.part import RELEVANCE
+from pagesieve.training.examples import Examples, NothingToLearn
 
 
 def learnable_outputs(examples: Examples) -> tuple[str, ...]:
@@ -14,5 +13,5 @@ def learnable_outputs(examples: Examples) -> tuple[str, ...]:
         return learnable
     if yes[0] or no[0]:
         have, lack = ("relevant", "irrelevant") if yes[0] else ("irrelevant", "relevant")
-        raise PagesieveError(f"Every labelled page is {have}, and learning takes two classes. Label some --{lack}.")
-    raise PagesieveError("Every labelled page has the same topics, and learning takes two classes. Label some others.")
+        raise NothingToLearn(f"Every labelled page is {have}, and learning takes two classes. Label some --{lack}.")
+    raise NothingToLearn("Every labelled page has the same topics, and learning takes two classes. Label some others.")

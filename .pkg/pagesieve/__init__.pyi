@@ -4,6 +4,7 @@ from .app.demo.tour import demo as demo
 from .app.dictionaries import build_dictionary as build_dictionary
 from .app.dictionaries import get_dictionary as get_dictionary
 from .app.dictionaries import list_dictionaries as list_dictionaries
+from .app.explaining import why as why
 from .app.files import export_pages as export_pages
 from .app.files import import_pages as import_pages
 from .app.labelling import add_set as add_set
@@ -22,6 +23,10 @@ from .app.models import list_models as list_models
 from .app.models import remove_model as remove_model
 from .app.models import use_model as use_model
 from .app.rescoring import rescore as rescore
+from .app.reviewing import review as review
+from .app.reviewing import settle as settle
+from .app.sampling import draw_sample as draw_sample
+from .app.sampling import report_sample as report_sample
 from .app.searching import search as search
 from .app.solr import solr_status as solr_status
 from .app.solr import start_solr as start_solr

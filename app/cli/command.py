@@ -17,6 +17,9 @@ if TYPE_CHECKING:
 _Result = TypeVar("_Result")
 
 ModelOption = Annotated[str | None, typer.Option("--model", help="The model to judge with. Default: the one in use.")]
+BaseOption = Annotated[
+    str | None, typer.Option("--base", help="The model to build on, or none. Default: the one in use.")
+]
 SetOption = Annotated[str | None, typer.Option("--set", help="Only the pages of this set.")]
 SetsOption = Annotated[
     list[str] | None,

@@ -12,6 +12,7 @@ from pagesieve.app.cli.text import counted
 from pagesieve.plugin.errors import PagesieveError
 
 commands = group()
+WordsOption = Annotated[int, Option("--words", min=0, help="How many words of evidence to show.")]
 
 
 @command(commands, "crawl")
@@ -94,11 +95,17 @@ def classify(
     run: Run,
     source: Annotated[str, Argument(help="A URL, or an HTML, text or JSON Lines file. - is standard input.")],
     model: ModelOption = None,
-    words: Annotated[int, Option(min=0, help="How many words of evidence to show.")] = 10,
+    words: WordsOption = 10,
 ) -> None:
     """Judge a page without storing anything."""
     for verdict in pagesieve.classify(run.workspace, source, model=model, words=words):
         run.show(verdict, text.verdict)
+
+
+@command(commands, "why")
+def why(run: Run, url: str, words: WordsOption = 10) -> None:
+    """Say why a page has its verdict, or why it is not in the index."""
+    run.show(pagesieve.why(run.workspace, url, words=words), text.explanation)
 
 
 @command(commands, "rescore")

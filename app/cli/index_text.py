@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from pagesieve.app.cli.text import by_reason, counted, tally
+from pagesieve.app.cli.text import by_reason, counted, evidence, label, tally
 
 if TYPE_CHECKING:
+    from pagesieve.app.explaining import Explanation
     from pagesieve.indexer.crawl.plan import CrawlSummary
     from pagesieve.indexer.importer import ImportSummary
     from pagesieve.indexer.rescore import RescoreSummary
@@ -40,18 +41,23 @@ def rescored(summary: RescoreSummary) -> str:
     )
 
 
-def _judgement(judged: Verdict | Hit) -> str:
+def _judgement(judged: Verdict | Hit | Explanation) -> str:
     relevant = {True: "relevant", False: "not relevant", None: "relevance not judged"}[judged.relevant]
     relevance = "" if judged.relevance is None else f" ({judged.relevance:.2f})"
     return f"{relevant}{relevance}{'; topics: ' * bool(judged.topics)}{', '.join(judged.topics)}"
 
 
-def verdict(judged: Verdict) -> str:
-    lines = [f"unclassified: {judged.unclassified}" if judged.unclassified else _judgement(judged)]
-    for side, sign in (("for", 1), ("against", -1)):
-        if words := [f"{word.word} {word.weight:+.2f}" for word in judged.words if word.weight * sign > 0]:
-            lines.append(f"{side}: {', '.join(words)}")
-    return "\n  ".join(filter(None, [judged.url, *lines]))
+def verdict(judged: Verdict | Explanation) -> str:
+    said = f"unclassified: {judged.unclassified}" if judged.unclassified else _judgement(judged)
+    return "\n  ".join(filter(None, [judged.url, said, *evidence(judged.words)]))
+
+
+def explanation(why: Explanation) -> str:
+    if not why.indexed:
+        return f"{why.url}\n  not in the index: {why.reason}"
+    decides = " It decides, whatever the model says." * bool(why.label.pinned)
+    labelled = f"\n  label: {label(why.label)}.{decides}" * bool(why.label)
+    return f"{verdict(why)}\n  model: {why.model or 'not in this workspace'}{labelled}"
 
 
 def found(result: SearchResult) -> str:

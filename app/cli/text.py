@@ -1,6 +1,13 @@
 """Small pieces of wording that several commands print."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable, Mapping, Sequence
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from pagesieve.plugin.verdict import Evidence
+    from pagesieve.store.labels import Label
 
 
 def counted(number: int, noun: str = "page") -> str:
@@ -29,3 +36,16 @@ def table(rows: Iterable[Sequence[object]]) -> str:
         "  ".join(f"{x:{side}{width}}" for x, side, width in zip(row, align, widths, strict=True)) for row in cells
     )
     return "\n".join(line.rstrip() for line in lines)
+
+
+def label(given: Label) -> str:
+    relevant = {True: "relevant", False: "irrelevant", None: ""}[given.relevant]
+    topics = "" if given.topics is None else f"topics: {', '.join(given.topics) or 'none'}"
+    return "; ".join(filter(None, [relevant, topics])) + " (pinned)" * bool(given.pinned) or "no label"
+
+
+def evidence(words: Sequence[Evidence]) -> list[str]:
+    sides = {"for": [x for x in words if x.weight > 0], "against": [x for x in words if x.weight < 0]}
+    return [
+        f"{side}: {', '.join(f'{x.word} {x.weight:+.2f}' for x in found)}" for side, found in sides.items() if found
+    ]

@@ -7,7 +7,7 @@ from typer import Argument, Option
 
 import pagesieve
 from pagesieve.app.cli import training_text as text
-from pagesieve.app.cli.command import Run, SetsOption, command, group
+from pagesieve.app.cli.command import BaseOption, Run, SetsOption, command, group
 from pagesieve.plugin.errors import PagesieveError
 
 commands = group()
@@ -125,10 +125,24 @@ def train(
     set: SetsOption = None,
     algorithm: Annotated[str, Option(help="svm or nb.")] = "svm",
     dictionary: Annotated[str | None, Option(help="Learn only from this dictionary's terms.")] = None,
+    base: BaseOption = None,
+    precision: Annotated[float | None, Option(help="Set the threshold of relevance to reach this precision.")] = None,
+    recall: Annotated[float | None, Option(help="Set it to reach this recall.")] = None,
+    clean: Annotated[bool, Option("--clean", help="Leave out pages whose label is very likely wrong.")] = False,
 ) -> None:
-    """Make a model from the labelled pages."""
-    info = pagesieve.train(run.workspace, name, sets=set or (), algorithm=algorithm, dictionary=dictionary)
-    run.show(info, text.trained)
+    """Make a model from the labelled pages, and say how good it is."""
+    trained = pagesieve.train(
+        run.workspace,
+        name,
+        sets=set or (),
+        algorithm=algorithm,
+        dictionary=dictionary,
+        base=base,
+        precision=precision,
+        recall=recall,
+        clean=clean,
+    )
+    run.show(trained, text.trained)
 
 
 @command(commands, "evaluate")

@@ -6,32 +6,27 @@ import textwrap
 from itertools import groupby
 from typing import TYPE_CHECKING
 
-from pagesieve.app.cli.text import counted, table
+from pagesieve.app.cli.text import counted, label, table
 
 if TYPE_CHECKING:
     from pagesieve.app.labelling import Labelled, SetInfo
-    from pagesieve.app.learning import Evaluation
+    from pagesieve.app.learning import Evaluation, Trained
     from pagesieve.app.models import ModelInfo
     from pagesieve.store.dictionaries import Dictionary
-    from pagesieve.store.labels import Label
-    from pagesieve.training.evaluation import Quality
+    from pagesieve.training.evaluation import Quality, Score
 
-
-def _label(label: Label) -> str:
-    relevant = {True: "relevant", False: "irrelevant", None: ""}[label.relevant]
-    topics = "" if label.topics is None else f"topics: {', '.join(label.topics) or 'none'}"
-    return "; ".join(filter(None, [relevant, topics])) + " (pinned)" * bool(label.pinned) or "no label"
+RELEVANCE = "relevance"
 
 
 def page_set(info: SetInfo) -> str:
-    return "\n  ".join([f"{info.name}: {counted(info.pages)}, {_label(info.label)}", *info.samples])
+    return "\n  ".join([f"{info.name}: {counted(info.pages)}, {label(info.label)}", *info.samples])
 
 
 def labelled(result: Labelled) -> str:
     covers = f"It covers {counted(result.pages)}." if result.pages else "It covers no indexed page yet."
     outranked = f" A stronger label holds for {result.outranked:,} of them." if result.outranked else ""
     new_topics = f" Added to the topics: {', '.join(result.new_topics)}." if result.new_topics else ""
-    return f"Labelled {result.target}: {_label(result.label)}. {covers}{outranked}{new_topics}"
+    return f"Labelled {result.target}: {label(result.label)}. {covers}{outranked}{new_topics}"
 
 
 def dictionary_line(found: Dictionary) -> str:
@@ -58,7 +53,14 @@ def model_line(info: ModelInfo) -> str:
 
 
 def model(info: ModelInfo) -> str:
-    facts = {"id": info.id, "languages": info.languages, "topics": info.topics, **info.made}
+    facts = {
+        "id": info.id,
+        "languages": info.languages,
+        "threshold": info.threshold,
+        "topics": info.topics,
+        **info.made,
+    }
+    facts.pop("validation", None)
     listed = {key: ", ".join(value) if isinstance(value, list | tuple) else value for key, value in facts.items()}
     lines = (
         textwrap.fill(f"  {key}: {value}", 100, subsequent_indent="    ") for key, value in listed.items() if value
@@ -66,15 +68,40 @@ def model(info: ModelInfo) -> str:
     return "\n".join([model_line(info), *lines])
 
 
-def trained(info: ModelInfo) -> str:
-    return f"Trained {model_line(info)}.\nApply it with `pagesieve rescore --model {info.name}`."
+def trained(result: Trained) -> str:
+    info, checked = result.model, result.validation
+    base, shares = info.made["base"], checked.base_weights
+    lines = [
+        f"Trained {model_line(info)}.",
+        f"On held-out {checked.held_out}:",
+        _quality(checked.new, checked.old, base),
+    ]
+    if checked.outliers:
+        lines.append(f"Left out {counted(checked.outliers, 'outlier')}.")
+    if any(shares.values()):
+        lines.append(f"Share of {base}: {', '.join(f'{name or RELEVANCE} {x:.0%}' for name, x in shares.items())}.")
+    elif base != "none":
+        lines.append(f"{base} has no share in what these labels teach.")
+    return "\n".join([*lines, *checked.notes, f"Apply it with `pagesieve rescore --model {info.name}`."])
 
 
-def _quality(quality: Quality) -> str:
-    scores = {"relevance": quality.relevance, "all topics": quality.topics}
-    scores |= {f"  {topic}": score for topic, score in quality.by_topic.items() if score.positive}
-    rows = ([name, x.precision, x.recall, x.f1, x.positive, x.judged] for name, x in scores.items() if x)
-    return table([["", "precision", "recall", "F1", "positive", "judged"], *rows])
+def _scores(quality: Quality) -> dict[str, Score | None]:
+    by_topic = {f"  {topic}": score for topic, score in quality.by_topic.items() if score.positive}
+    largest = sorted(quality.by_site.items(), key=lambda entry: -entry[1].judged)[:10]
+    by_site = {f"  on {site}": score for site, score in largest if score.positive and len(largest) > 1}
+    if quality.relevance:
+        return {RELEVANCE: quality.relevance, **by_site, "all topics": quality.topics, **by_topic}
+    return {"all topics": quality.topics, **by_site, **by_topic}
+
+
+def _quality(quality: Quality, old: Quality | None = None, old_name: str = "") -> str:
+    before = {name: [score.f1] for name, score in _scores(old).items() if score} if old else {}
+    rows = (
+        [name, x.positive, x.judged, x.precision, x.recall, x.f1, *before.get(name, ())]
+        for name, x in _scores(quality).items()
+        if x
+    )
+    return table([["", "positive", "judged", "precision", "recall", "F1", *[f"F1 of {old_name}"] * bool(old)], *rows])
 
 
 def evaluation(result: Evaluation) -> str:

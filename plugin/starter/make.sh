@@ -7,5 +7,5 @@ cd "$(mktemp -d)"
 trap 'pagesieve solr stop; rm -rf "$PWD"' EXIT
 
 pagesieve import "$data"/de/train/*.jsonl.gz
-pagesieve train new
+pagesieve train new --base none
 pagesieve models export new "$here/starter.model"

@@ -25,7 +25,7 @@ CREATE TABLE set_pages (
     PRIMARY KEY (set_id, page)
 ) WITHOUT ROWID;
 
--- An aspect is 'relevant' or 'topics'. No row means "not judged".
+-- An aspect is 'relevant' or 'topics'. No row means "not judged"; so does a value of null, which outranks sets.
 CREATE TABLE set_labels (
     given INTEGER PRIMARY KEY AUTOINCREMENT,
     set_id INTEGER NOT NULL REFERENCES sets ON DELETE CASCADE,
@@ -45,6 +45,13 @@ CREATE TABLE page_labels (
 ) WITHOUT ROWID;
 
 CREATE TABLE dictionaries (name TEXT PRIMARY KEY, content TEXT NOT NULL);
+
+CREATE TABLE samples (
+    index_name TEXT NOT NULL,
+    name TEXT NOT NULL,
+    content TEXT NOT NULL,
+    PRIMARY KEY (index_name, name)
+);
 
 -- What the crawler knows of every URL that it has met.
 CREATE TABLE crawl_urls (

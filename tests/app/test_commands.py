@@ -17,7 +17,7 @@ def test_page_gets_one_verdict_from_crawl_classify_and_rescore(workspace, second
         return {found["url"]: {key: found[key] for key in VERDICT} for found in shell.json("classify", source)}
 
     fill(labelled_pages(), into=second_index)
-    shell("train", "other", "--algorithm", "nb", "--index", second_index.index_name)
+    shell("train", "other", "--algorithm", "nb", "--base", "none", "--index", second_index.index_name)
     with serve_town() as town:
         shell("crawl", town, "--delay", "0")
         crawled = in_index()
@@ -40,7 +40,7 @@ def test_classify_reads_standard_input_and_stores_nothing(shell):
 
 def test_model_moves_between_workspaces(workspace, shell, fill):
     fill(labelled_pages())
-    shell("train", "mine")
+    shell("train", "mine", "--base", "none")
     shell("models", "export", "mine")
     shell("models", "import", "mine.model", "copy")
     shell("models", "use", "copy")

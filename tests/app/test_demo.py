@@ -13,6 +13,7 @@ def test_demo_runs_twice_on_a_solr_of_its_own(shell):
         shell("solr", "stop")
     assert status["indexes"] == {"pages": 68} and steps["crawl"]["left_out"] == {"forbidden by robots.txt": 1}
     assert 22 <= plain["response"]["numFound"] == steps["rescore"]["relevant"] <= 32
+    assert "abfall" in plain["facet_counts"]["facet_fields"]["topics"][:8]
     assert shell.json("solr", "status")[0]["running"] is False
 
 

@@ -7,7 +7,7 @@ from pagesieve.indexer.rescore import RescoreSummary, rescore_pages
 def contrary_model(workspace, fill):
     """Trained on turned-round labels, so that it changes every decision."""
     fill([page | {"relevant": not page["relevant"], "topics": None} for page in labelled_pages()])
-    pagesieve.train(workspace, "contrary")
+    pagesieve.train(workspace, "contrary", base="none")
 
 
 def test_rescore_changes_verdicts_alone_and_going_back_restores_them(workspace, fill, exported):

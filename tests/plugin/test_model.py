@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from samples import FILLER, WORDS
 
 from pagesieve import Model, Page, PagesieveError
+from pagesieve.plugin.counts import count_pages
 from pagesieve.plugin.starter import STARTER
 
 NATURE = "Im Naturschutzgebiet brüten seltene Vögel. Das Gewässer an der Straße wird renaturiert."
@@ -25,7 +26,7 @@ def test_starter_tells_nature_from_taxes(starter):
     nature, taxes = starter.classify([Page("a", text=NATURE), Page("b", text=TAXES)])
     assert (nature.url, nature.relevant, taxes.relevant) == ("a", True, False)
     assert "naturlandschaft" in nature.topics
-    assert nature.words[0].word == "naturschutzgebiet" and nature.words[0].weight > 0
+    assert {word.word for word in nature.words[:3] if word.weight > 0} >= {"naturschutzgebiet", "gewässer"}
 
 
 def test_short_title_is_judged(starter):
@@ -42,6 +43,7 @@ def test_unseen_compound_counts_through_its_parts(starter):
     ("page", "reason"),
     [
         (Page(), "no text"),
+        (Page(title="Seite 2", text="ok"), "too little text"),
         (Page(text="12 34 – 5,6 %"), "no text"),
         (Page(title="Umwelt", unreadable="links only"), "links only"),
         (
@@ -64,6 +66,13 @@ def test_spellings_get_one_verdict(starter):
 def test_verdict_does_not_depend_on_the_batch(starter, texts):
     pages = [Page(title=" ".join(words[:2]), text=" ".join(words)) for words in texts]
     assert starter.classify(pages) == [starter.classify([page])[0] for page in pages]
+
+
+def test_evidence_adds_up_to_the_score(starter):
+    counts = count_pages([Page(title="Natur", text=NATURE), Page(text=TAXES), Page()])
+    sums = [sum(word.weight for word in words) for words in starter.evidence(counts, "", 100)]
+    odds = starter.log_odds(counts)[:, 0]
+    assert sums == pytest.approx(odds - odds[2], abs=0.02)
 
 
 def test_saved_model_is_the_same_model(starter, tmp_path):

@@ -40,6 +40,6 @@ def test_each_class_gets_its_own_terms(workspace, fill, method):
 def test_learner_sees_only_the_dictionary(workspace, fill):
     fill(labelled_pages())
     terms = pagesieve.build_dictionary(workspace, "few", size=1).terms
-    pagesieve.train(workspace, "narrow", dictionary="few")
+    pagesieve.train(workspace, "narrow", dictionary="few", base="none")
     (verdict,) = workspace.models.load("narrow").classify([pagesieve.Page(text=" ".join(WORDS.values()))], words=99)
     assert verdict.words and {word.word for word in verdict.words} <= {term.spelling for term in terms}

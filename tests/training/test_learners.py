@@ -10,7 +10,7 @@ def test_learner_keeps_the_contract(workspace, second_index, fill, algorithm):
     fill(labelled_pages())
     fill(labelled_pages(30, seed=2, sites=["unseen.example"]), into=second_index)
     for name in ("one", "two"):
-        pagesieve.train(workspace, name, algorithm=algorithm)
+        pagesieve.train(workspace, name, algorithm=algorithm, base="none")
     assert pagesieve.get_model(workspace, "one").id == pagesieve.get_model(workspace, "two").id
     assert pagesieve.get_model(workspace).name == "starter"
     quality = pagesieve.evaluate(second_index, "one").quality
@@ -27,7 +27,7 @@ def test_learner_keeps_the_contract(workspace, second_index, fill, algorithm):
 def test_evaluation_leaves_out_the_pages_that_a_model_learned_from(workspace, fill):
     fill(labelled_pages())
     pagesieve.add_set(workspace, "most", not_sites=["c.example"])
-    pagesieve.train(workspace, "model", sets=["most"])
+    pagesieve.train(workspace, "model", sets=["most"], base="none")
     result = pagesieve.evaluate(workspace, "model")
     assert (result.pages, result.learned) == (18, 42)
     with pytest.raises(pagesieve.PagesieveError, match="has learned from all 42"):
@@ -41,6 +41,6 @@ def test_evaluation_ignores_pinned_decisions(workspace, fill):
 
 def test_topics_alone_make_a_model_without_relevance(workspace, fill):
     fill(page | {"relevant": None} for page in labelled_pages())
-    pagesieve.train(workspace, "topics")
+    pagesieve.train(workspace, "topics", base="none")
     (verdict,) = workspace.models.load("topics").classify([pagesieve.Page(text="Hochwasser Abwasser Grundwasser")])
     assert (verdict.relevant, verdict.topics, verdict.unclassified) == (None, ("wasser",), None)

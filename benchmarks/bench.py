@@ -1,0 +1,80 @@
+"""What the benchmarks share: their arguments, and running pagesieve's commands in a scratch workspace."""
+
+import argparse
+import gzip
+import json
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+PROGRAM = Path(sys.executable).with_name("pagesieve")
+Line = dict[str, Any]
+
+
+def arguments(description: str | None) -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(description=description, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("shared", type=lambda text: Path(text).absolute(), help="the folder with data/ and peers/")
+    parser.add_argument("--workspace", type=Path, help="keep the workspace here, and reuse its indexes")
+    return parser
+
+
+def read_lines(paths: Iterable[Path]) -> list[Line]:
+    return [json.loads(line) for path in sorted(paths) for line in gzip.decompress(path.read_bytes()).splitlines()]
+
+
+def timed(*command: object, cwd: Path | None = None) -> tuple[float, str]:
+    """Wall seconds and output of a whole command."""
+    start = time.perf_counter()
+    done = subprocess.run(list(map(str, command)), cwd=cwd, capture_output=True, text=True)
+    if done.returncode:
+        sys.exit(f"{' '.join(map(str, command))[:200]} failed:\n{done.stderr[-2000:]}")
+    return time.perf_counter() - start, done.stdout
+
+
+class Bench:
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self.seconds = 0.0
+
+    def __call__(self, *command: object) -> list[Line]:
+        """Run a pagesieve command. `seconds` is then how long it took."""
+        self.seconds, output = timed(PROGRAM, *command, "--json", cwd=self.folder)
+        return [json.loads(line) for line in output.split("\n") if line]
+
+    def write(self, lines: Iterable[Line]) -> Path:
+        path = self.folder / "pages.jsonl"
+        with path.open("w") as file:
+            file.writelines(json.dumps(line) + "\n" for line in lines)
+        return path
+
+    def fill(self, index: str, *files: Path) -> None:
+        if not self("solr", "start", "--index", index)[0]["indexes"][index]:
+            self("import", *files, "--index", index)
+
+    def train(self, name: str, *options: object) -> Line:
+        (self.folder / ".pagesieve" / "models" / f"{name}.model").unlink(missing_ok=True)
+        return self("train", name, *options)[0]
+
+    def add_set(self, index: str, name: str, *rule: str) -> None:
+        if name not in {found["name"] for found in self("sets", "list", "--index", index)}:
+            self("sets", "add", name, *rule, "--index", index)
+
+    def classify(self, model: str, lines: Iterable[Line]) -> list[Line]:
+        return self("classify", self.write(lines), "--model", model, "--words", 0)
+
+
+@contextmanager
+def workspace(kept: Path | None) -> Iterator[Bench]:
+    with tempfile.TemporaryDirectory() as scratch:
+        bench = Bench((kept or Path(scratch)).absolute())
+        bench.folder.mkdir(exist_ok=True)
+        try:
+            yield bench
+        finally:
+            if not kept:
+                bench("solr", "stop")

@@ -1,0 +1,72 @@
+"""A part of a model: what one run of training learned, calibrated."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import msgspec
+import numpy as np
+
+from pagesieve.plugin.counts import Counts, Floats
+from pagesieve.plugin.features import Keys
+from pagesieve.plugin.linear import LinearScorer, LinearSettings
+from pagesieve.plugin.model_file import Arrays
+
+RELEVANCE = ""
+"""The name of the relevance output, which comes first. Every other output is named by its topic's id."""
+
+
+class Head(msgspec.Struct, frozen=True):
+    """Turns scores into log-odds.
+
+    A topic is less likely where another fits better, by the factor `rivalry`. A score past the last output is for
+    "has any topic", and adds to every topic.
+    """
+
+    outputs: tuple[str, ...]
+    bias: tuple[float, ...]
+    rivalry: float = 0
+    topic_shift: float = 0
+
+    def log_odds(self, scores: Floats) -> Floats:
+        odds, any_topic = np.split(scores + np.array(self.bias), [len(self.outputs)], axis=1)
+        topics = odds[:, int(RELEVANCE in self.outputs) :]
+        topics += self.rivalry * rivals(topics) + any_topic.sum(1, keepdims=True) + self.topic_shift
+        return odds
+
+
+def rivals(scores: Floats) -> Floats:
+    """For each page and topic, the best score among the other topics."""
+    if scores.shape[1] < 2:
+        return np.zeros_like(scores)
+    best = np.sort(scores)[:, -2:]
+    return np.where(scores == best[:, 1:], best[:, :1], best[:, 1:])
+
+
+class PartHeader(msgspec.Struct, frozen=True):
+    scorer: LinearSettings
+    head: Head
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Part:
+    scorer: LinearScorer
+    head: Head
+    learned: Keys
+    """The keys of the ids of the pages that it learned from."""
+
+    @classmethod
+    def restore(cls, header: PartHeader, arrays: Arrays) -> Self:
+        return cls(LinearScorer.from_arrays(header.scorer, arrays), header.head, arrays["learned"])
+
+    @property
+    def outputs(self) -> tuple[str, ...]:
+        return self.head.outputs
+
+    def header(self) -> PartHeader:
+        return PartHeader(self.scorer.settings, self.head)
+
+    def arrays(self) -> Arrays:
+        return {**self.scorer.arrays(), "learned": self.learned}
+
+    def log_odds(self, counts: Counts) -> Floats:
+        return self.head.log_odds(self.scorer.scores(counts))
