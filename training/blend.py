@@ -15,6 +15,8 @@ _WEIGHTS = np.array([1, 0.9, 0.75, 0.5, 0.25, 0.1, 0])
 _TRUST = 8.0
 # People pin the pages that a model got wrong, so those say less about the model as a whole.
 _PINNED = 0.15
+# Fewer pages than this show only a corner of a subject, however well they validate.
+_LEAST_YES = 10
 
 
 @dataclass(frozen=True, slots=True)
@@ -74,6 +76,8 @@ def _base_weight(old: Floats, cut: float, new: Floats, target: Targets, say: Flo
     old, new, truth, say = old[judged], new[judged], target[judged] == 1, say[judged]
     if _is_another_subject(old[truth] - cut, old[~truth] - cut):
         return 0.0
+    if truth.sum() < _LEAST_YES:
+        return 1.0
     mixed = np.outer(_WEIGHTS, old) + np.outer(1 - _WEIGHTS, new)
     losses = np.logaddexp(0, np.where(truth, -mixed, mixed)) @ say + _TRUST * (1 - _WEIGHTS) ** 2
     return float(_WEIGHTS[losses.argmin()])

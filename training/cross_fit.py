@@ -1,19 +1,16 @@
 """Fits one output on all pages, and again without each fold, to score every page by a fit that never saw it."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 from scipy.sparse import csr_array
 
 from pagesieve.plugin.counts import Flags, Floats, Rows
-from pagesieve.training.learners import Fit, Question
+from pagesieve.training.learners import Question, Recipe
 from pagesieve.training.spelling import Design
 
-# A fit sees up to twice this many positives, this many of the hardest negatives, and this many others.
-SAMPLE = 1000
 # Fewer pages weigh as much as this many, or regularisation would drown them.
-_LEAST_WEIGHT = 2000
+_LEAST_WEIGHT = 6000
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,8 +23,8 @@ class CrossFit:
     held_out: Floats
 
 
-def cross_fit(design: Design, sites: Rows, folds: Rows, truth: Flags, fits: Sequence[Fit]) -> CrossFit:
-    count = folds.max() + 1
+def cross_fit(design: Design, sites: Rows, folds: Rows, truth: Flags, recipe: Recipe) -> CrossFit:
+    count, fits = folds.max() + 1, recipe.fits
     known = {fold: rows for fold in range(count + 1) if 0 < truth[rows := folds != fold].sum() < rows.sum()}
     page_weights = np.zeros((count + 1, len(truth)), np.float32)
     for fold, rows in known.items():
@@ -35,7 +32,7 @@ def cross_fit(design: Design, sites: Rows, folds: Rows, truth: Flags, fits: Sequ
     by_class = np.stack([page_weights * truth, page_weights * ~truth], 1).reshape(-1, len(truth))
     sums = np.ascontiguousarray(((by_class @ design.values) @ design.spelling).reshape(count + 1, 2, -1))
 
-    chance = _chances(design, truth, page_weights[count], sums[count])
+    chance = _chances(design, truth, page_weights[count], sums[count], recipe.sample)
     drawn = np.flatnonzero(np.random.default_rng(0).random(len(truth)) < chance)
     sample = design.values[drawn] @ design.spelling
     occurs = np.bincount(sample.indices, minlength=sample.shape[1]) > 0
@@ -67,11 +64,11 @@ def _page_weights(sites: Rows, truth: Flags) -> Floats:
     return even
 
 
-def _chances(design: Design, truth: Flags, weights: Floats, sums: Floats) -> Floats:
+def _chances(design: Design, truth: Flags, weights: Floats, sums: Floats, size: int) -> Floats:
     """Each page's chance of being in the sample. Negatives that naive Bayes takes for positives are sure to be."""
-    chance = np.where(truth, 2 / weights[truth].sum(), 1 / weights[~truth].sum()) * SAMPLE * weights
+    chance = np.where(truth, 2 / weights[truth].sum(), 1 / weights[~truth].sum()) * size * weights
     yes, no = sums + np.float32(0.1)
     alarm = design.values @ (design.spelling @ np.log(yes / no * (no.sum() / yes.sum())).clip(0))
-    chance[np.argsort(np.where(truth, np.inf, -alarm), kind="stable")[:SAMPLE]] = 1
+    chance[np.argsort(np.where(truth, np.inf, -alarm), kind="stable")[:size]] = 1
     bounded: Floats = chance.clip(0, 1)
     return bounded

@@ -92,7 +92,7 @@ def _fit_group(
     pages, sites = design(examples.counts, spelling, recipe.views), np.unique(examples.sites, return_inverse=True)[1]
     outputs, fitted = truth.shape[1], []
     for column in truth.T:
-        fitted.append(cross_fit(pages, sites, folds.of_page, column, recipe.fits))
+        fitted.append(cross_fit(pages, sites, folds.of_page, column, recipe))
         advance()
     weights = site_weights(sites)
     if outputs > 1:
@@ -107,7 +107,7 @@ def _fit_group(
     if outputs > 1:
         any_topic = np.zeros((len(truth), 0))
         if not truth.any(1).all():
-            fitted.append(cross_fit(pages, sites, folds.of_page, truth.sum(1) > 0, recipe.fits))
+            fitted.append(cross_fit(pages, sites, folds.of_page, truth.sum(1) > 0, recipe))
             any_topic = np.nan_to_num(fitted[-1].held_out)
         clues = np.column_stack([held_out[page, output], rivals(held_out)[page, output], any_topic[page]])
         (own, rival, *general), shift = calibrate(clues, *known, np.eye(clues.shape[1])[0], 0.3)

@@ -43,6 +43,8 @@ class Recipe:
     views: tuple[Representation, ...]
     fits: tuple[Fit, ...]
     slope: float
+    sample: int = 1000
+    """A fit sees up to twice this many positives, this many of the hardest negatives, and this many others."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -85,13 +87,13 @@ def _naive_bayes(question: Question) -> tuple[Floats, float]:
 
 
 # The share of a page's words that are on the subject, with short pages pulled towards "no".
-DENSITY = Representation((1, 1, 0, 1), scale=9, pivot=120, power=1)
+DENSITY = Representation((1, 1, 0, 1), scale=7, pivot=80, power=1)
 _TEXT = Representation((1, 1, 0, 1))
 _TITLE = Representation((1, 0, 0, 0), scale=0.5)
 
 LEARNERS = {
     "svm": Learner(
-        Recipe((DENSITY,), (_svm(0.2, 0.2, 1, rarity=2),), 6),
+        Recipe((DENSITY,), (_svm(0.05, 0.07, 1, rarity=2),), 8, sample=6000),
         Recipe((_TEXT, _TITLE), (_svm(0.004, 0.1, 1, rarity=1), _svm(0.07, 0.03, 0.5, rarity=0)), 2),
     ),
     "nb": Learner(Recipe((DENSITY,), (_naive_bayes,), 0.5), Recipe((_TEXT, _TITLE), (_naive_bayes,), 0.2)),
