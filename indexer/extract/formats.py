@@ -1,0 +1,63 @@
+"""Picks the reader for a document: by its leading bytes, then its content type, then its ending."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import PurePosixPath
+
+from pagesieve.indexer.extract.document import Document, Skipped
+from pagesieve.indexer.extract.html import read_html
+from pagesieve.indexer.extract.text import read_text
+
+UNSUPPORTED = "unsupported type"
+
+
+@dataclass(frozen=True, slots=True)
+class _Format:
+    read: Callable[[bytes, str, str], Document]
+    start: bytes
+    """A pattern for the leading bytes."""
+    content_types: tuple[str, ...]
+    endings: tuple[str, ...]
+
+
+_HTML = (
+    rb"(?i)(?:\xef\xbb\xbf)?(?>\s++|<\?xml[^>]*+>|<!--.*?-->)*+"
+    rb"<(?:!doctype\s++html|html|head|body|title|meta|script|style|main|article|section|nav|div|table|h[1-6]|p|a)[\s>]"
+)
+_FORMATS = (
+    _Format(read_html, _HTML, ("text/html", "application/xhtml+xml"), (".html", ".htm", ".xhtml", ".shtml", ".php")),
+    _Format(read_text, rb"(?!)", ("text/plain", "text/markdown"), (".txt", ".text", ".md", "")),
+)
+# Images, archives and old office files are often served as text/html.
+_OTHER_START = re.compile(rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|PK\x03\x04|\x1f\x8b|\xd0\xcf\x11\xe0|\{\\rtf|%!PS")
+_OTHER_TYPE = re.compile(
+    r"(?:image|video|audio|font|model)/|text/(?:css|csv|calendar|(?:x-)?vcard|event-stream)"
+    r"|.*(?:script|json|font|wasm|excel|powerpoint|spreadsheet|presentation|rss\+|atom\+|google-earth|gpx)"
+    r"|application/(?:x-)?(?:g?zip|bzip|tar|rar|7z|xz|ogg|shockwave|java-archive|msi|iso9660)"
+)
+
+
+def read_document(body: bytes, url: str, content_type: str = "") -> Document:
+    """Reads any supported format. `content_type` is the HTTP header. Raises only Skipped."""
+    found = next((one for one in _FORMATS if re.match(one.start, body, re.DOTALL)), None)
+    if not found and may_be_document(content_type) and not _OTHER_START.match(body):
+        media_type, ending = _media_type(content_type), PurePosixPath(_path(url)).suffix.lower()
+        found = next((one for one in _FORMATS if media_type in one.content_types), None)
+        found = found or next((one for one in _FORMATS if ending in one.endings), None)
+    if not found:
+        raise Skipped(UNSUPPORTED)
+    return found.read(body, url, content_type)
+
+
+def may_be_document(content_type: str) -> bool:
+    """False where the header alone rules a document out. Servers send documents under many made-up types."""
+    return not _OTHER_TYPE.match(_media_type(content_type))
+
+
+def _media_type(content_type: str) -> str:
+    return re.split("[;,]", content_type)[0].strip().lower()
+
+
+def _path(url: str) -> str:
+    return re.sub(r"^\w+://[^/]*([^?#]*).*", r"\1", url)
