@@ -1,0 +1,1 @@
+"""Reads lists of sites: seed lists, and the files of Nutch and InGrid."""
