@@ -29,9 +29,9 @@ class Database:
         """Returns how many rows changed."""
         return self._connection.execute(sql, values).rowcount
 
-    def execute_many(self, sql: str, rows: Iterable[Sequence[object]]) -> None:
+    def execute_many(self, sql: str, rows: Iterable[Sequence[object]]) -> int:
         with self.transaction():
-            self._connection.executemany(sql, rows)
+            return self._connection.executemany(sql, rows).rowcount
 
     def remember(self, key: str, value: str) -> None:
         self.execute("INSERT OR REPLACE INTO state VALUES (?, ?)", key, value)

@@ -1,7 +1,8 @@
 """Turns a URL into a page's id, and matches ids against users' patterns."""
 
 import re
-from functools import cache
+from collections.abc import Iterable
+from functools import cache, lru_cache
 from string import ascii_letters, digits
 from urllib.parse import quote
 
@@ -43,6 +44,23 @@ def page_id(url: str, base: str = "") -> str:
     if len(found) > MAX_LENGTH:
         raise BadUrl(f"The address {url[:60]}… is longer than {MAX_LENGTH:,} characters.")
     return found
+
+
+def link_ids(links: Iterable[str], base: str) -> tuple[str, ...]:
+    """The distinct ids of the links that lead to web pages."""
+    origin = origin_of(base) if base.startswith("http") else base
+    # A link from the root means the same on every page of a site, so most are resolved only once.
+    found = (_link_id(link, origin if link.startswith(("/", "http://", "https://")) else base) for link in links)
+    return tuple(dict.fromkeys(filter(None, found)))
+
+
+@lru_cache(1 << 15)
+def _link_id(link: str, base: str) -> str:
+    try:
+        found = page_id(link, base)
+    except BadUrl:
+        return ""
+    return found if found.startswith("http") else ""
 
 
 def _one_escape(found: re.Match[str]) -> str:

@@ -53,22 +53,67 @@ CREATE TABLE samples (
     PRIMARY KEY (index_name, name)
 );
 
--- What the crawler knows of every URL that it has met.
+CREATE TABLE sites (
+    index_name TEXT NOT NULL,
+    name TEXT NOT NULL,
+    content TEXT NOT NULL,
+    PRIMARY KEY (index_name, name)
+);
+
+-- What `remove` keeps out: `target` is a page's id or a site, and `digest` that of the page's text.
+CREATE TABLE removed (
+    index_name TEXT NOT NULL,
+    target TEXT NOT NULL,
+    digest TEXT NOT NULL,
+    PRIMARY KEY (index_name, target)
+);
+
+-- A run that has not `ended` is resumed by the next crawl of the same `scope`.
+CREATE TABLE crawl_runs (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    index_name TEXT NOT NULL,
+    scope TEXT NOT NULL,
+    started REAL NOT NULL,
+    ended REAL
+);
+
+-- What the crawler knows of every URL that it has met. store/crawl_table.py explains the columns.
 CREATE TABLE crawl_urls (
     index_name TEXT NOT NULL,
     url TEXT NOT NULL,
     origin TEXT NOT NULL,
-    site TEXT NOT NULL,
     run INTEGER NOT NULL,
     waiting INTEGER NOT NULL,
-    state TEXT NOT NULL DEFAULT 'new',
-    reason TEXT NOT NULL DEFAULT '',
+    site TEXT NOT NULL,
+    state TEXT NOT NULL,
+    reason TEXT NOT NULL,
+    detail TEXT NOT NULL,
+    is_sitemap INTEGER NOT NULL,
+    cost REAL NOT NULL,
+    parent_wording TEXT NOT NULL,
+    fetched REAL NOT NULL DEFAULT 0,
+    etag TEXT NOT NULL DEFAULT '',
+    modified TEXT NOT NULL DEFAULT '',
     digest TEXT NOT NULL DEFAULT '',
+    wording TEXT NOT NULL DEFAULT '',
     canonical TEXT NOT NULL DEFAULT '',
+    verdict TEXT NOT NULL DEFAULT '',
+    links BLOB NOT NULL DEFAULT x'',
     UNIQUE (index_name, url)
 );
-CREATE INDEX crawl_queue ON crawl_urls (index_name, origin, run) WHERE waiting = 1;
-CREATE INDEX crawl_digests ON crawl_urls (index_name, site, digest) WHERE state = 'indexed';
+CREATE INDEX crawl_queue ON crawl_urls (run, origin, fetched) WHERE waiting = 1;
+CREATE INDEX crawl_digests ON crawl_urls (index_name, digest) WHERE state = 'indexed';
+
+-- Changes that wait for the end of their run. `content` is JSON.
+CREATE TABLE crawl_changes (
+    run INTEGER NOT NULL REFERENCES crawl_runs ON DELETE CASCADE,
+    url TEXT NOT NULL,
+    site TEXT NOT NULL,
+    leaves TEXT NOT NULL,
+    wording TEXT NOT NULL,
+    content BLOB NOT NULL,
+    UNIQUE (run, url)
+);
 
 INSERT INTO topics (id, names) VALUES
     ('abfall', '{"de": "Abfall", "en": "Waste"}'),
