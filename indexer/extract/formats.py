@@ -6,10 +6,12 @@ from dataclasses import dataclass
 from pathlib import PurePosixPath
 
 from pagesieve.indexer.extract.document import Document, Skipped
+from pagesieve.indexer.extract.docx import read_docx
 from pagesieve.indexer.extract.html import read_html
+from pagesieve.indexer.extract.odt import read_odt
+from pagesieve.indexer.extract.pdf import read_pdf
+from pagesieve.indexer.extract.refusals import UNSUPPORTED
 from pagesieve.indexer.extract.text import read_text
-
-UNSUPPORTED = "unsupported type"
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,12 +27,19 @@ _HTML = (
     rb"(?i)(?:\xef\xbb\xbf)?(?>\s++|<\?xml[^>]*+>|<!--.*?-->)*+"
     rb"<(?:!doctype\s++html|html|head|body|title|meta|script|style|main|article|section|nav|div|table|h[1-6]|p|a)[\s>]"
 )
+# PDF readers allow some junk before the header, such as a warning from the script that served the file.
+_PDF = rb"%PDF-|(?!PK).{1,1024}?%PDF-\d\.\d\s++(?:%[\x80-\xff]|\d++ \d++ obj)"
+_DOCX = rb"PK\x03\x04.*?word/document|\xd0\xcf\x11\xe0.*?" + "EncryptedPackage".encode("utf-16-le")
+_ODT = rb"PK\x03\x04.{26}mimetype.{0,64}?application/vnd\.oasis\.opendocument\.text"
 _FORMATS = (
+    _Format(read_pdf, _PDF, ("application/pdf", "application/x-pdf"), (".pdf",)),
+    _Format(read_odt, _ODT, ("application/vnd.oasis.opendocument.text",), (".odt",)),
+    _Format(read_docx, _DOCX, ("application/vnd.openxmlformats-officedocument.wordprocessingml.document",), (".docx",)),
     _Format(read_html, _HTML, ("text/html", "application/xhtml+xml"), (".html", ".htm", ".xhtml", ".shtml", ".php")),
-    _Format(read_text, rb"(?!)", ("text/plain", "text/markdown"), (".txt", ".text", ".md", "")),
+    _Format(read_text, rb"(?!)", ("text/plain", "text/markdown"), (".txt", ".text", ".md", ".rst", "")),
 )
 # Images, archives and old office files are often served as text/html.
-_OTHER_START = re.compile(rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|PK\x03\x04|\x1f\x8b|\xd0\xcf\x11\xe0|\{\\rtf|%!PS")
+_OTHER_START = re.compile(rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|\x1f\x8b|\xd0\xcf\x11\xe0|\{\\rtf|%!PS")
 _OTHER_TYPE = re.compile(
     r"(?:image|video|audio|font|model)/|text/(?:css|csv|calendar|(?:x-)?vcard|event-stream)"
     r"|.*(?:script|json|font|wasm|excel|powerpoint|spreadsheet|presentation|rss\+|atom\+|google-earth|gpx)"
@@ -40,19 +49,31 @@ _OTHER_TYPE = re.compile(
 
 def read_document(body: bytes, url: str, content_type: str = "") -> Document:
     """Reads any supported format. `content_type` is the HTTP header. Raises only Skipped."""
-    found = next((one for one in _FORMATS if re.match(one.start, body, re.DOTALL)), None)
-    if not found and may_be_document(content_type) and not _OTHER_START.match(body):
-        media_type, ending = _media_type(content_type), PurePosixPath(_path(url)).suffix.lower()
-        found = next((one for one in _FORMATS if media_type in one.content_types), None)
-        found = found or next((one for one in _FORMATS if ending in one.endings), None)
-    if not found:
+    if not (found := _format_of(body, url, content_type)):
         raise Skipped(UNSUPPORTED)
     return found.read(body, url, content_type)
+
+
+def has_reader(body: bytes, url: str, content_type: str = "") -> bool:
+    return _format_of(body, url, content_type) is not None
 
 
 def may_be_document(content_type: str) -> bool:
     """False where the header alone rules a document out. Servers send documents under many made-up types."""
     return not _OTHER_TYPE.match(_media_type(content_type))
+
+
+def _format_of(body: bytes, url: str, content_type: str) -> _Format | None:
+    if found := next((one for one in _FORMATS if re.match(one.start, body, re.DOTALL)), None):
+        return found
+    media_type, ending = _media_type(content_type), PurePosixPath(_path(url)).suffix.lower()
+    named = [one for one in _FORMATS if media_type in one.content_types]
+    if may_be_document(content_type) and not media_type.endswith("xml"):
+        named += [one for one in _FORMATS if ending in one.endings]
+    # Not every program that writes ODT puts the type at the start of the archive.
+    if body.startswith(b"PK\x03\x04"):
+        return next((one for one in named if one.read is read_odt), None)
+    return named[0] if named and not _OTHER_START.match(body) else None
 
 
 def _media_type(content_type: str) -> str:

@@ -1,10 +1,19 @@
 """Reads plain text."""
 
-from w3lib.encoding import html_to_unicode
+from w3lib.encoding import html_encoding, to_unicode
 
-from pagesieve.indexer.extract.document import Document
-from pagesieve.plugin.page import Page
+from pagesieve.indexer.extract.document import Document, Skipped
+from pagesieve.indexer.extract.paragraphs import Paragraph, to_document
+from pagesieve.indexer.extract.refusals import UNSUPPORTED
 
 
 def read_text(body: bytes, url: str, content_type: str = "") -> Document:
-    return Document(Page(url, text=html_to_unicode(content_type, body, url=url)[1], type="text"))
+    text = decode_text(body, content_type)
+    if "\0" in text[:1024]:
+        raise Skipped(UNSUPPORTED)
+    return to_document(url, "text", [Paragraph(text)])
+
+
+def decode_text(body: bytes, content_type: str = "") -> str:
+    # A meta tag that the text quotes, as a table of HTML pages does, says nothing about the text's own encoding.
+    return to_unicode(body, html_encoding(content_type, body.replace(b"<", b" "))).removeprefix("\ufeff")
