@@ -2,12 +2,15 @@
 
 import os
 from collections.abc import Iterator, Sequence
+from contextlib import closing
 from pathlib import Path
 from typing import Any
 
 from pagesieve.app.arguments import listed
 from pagesieve.indexer.importer import ImportSummary, import_entries
-from pagesieve.indexer.json_lines import BadEntry, Entry, open_file, open_input, read_entries, to_line
+from pagesieve.indexer.sources.inputs import check_input, read_input
+from pagesieve.indexer.sources.keys import to_line
+from pagesieve.indexer.sources.reading import read_all
 from pagesieve.store.labels import NO_LABEL
 from pagesieve.store.selection import pages_in
 from pagesieve.store.workspace import Workspace
@@ -16,18 +19,15 @@ from pagesieve.store.workspace import Workspace
 def import_pages(
     workspace: Workspace, files: Sequence[str | os.PathLike[str]], *, model: str | None = None
 ) -> ImportSummary:
-    """Judge and index the pages in JSON Lines files, and keep their labels. A bad line is counted and left out."""
+    """Judge and index the pages in JSON Lines, CSV and WARC files, documents and folders, and keep their labels.
+
+    A bad page or file is counted and left out.
+    """
     paths = [Path(file) for file in listed(files)]
     for path in paths:
-        if str(path) != "-" and not path.is_fifo():
-            open_file(path).close()
-
-    def entries() -> Iterator[Entry | BadEntry]:
-        for path in paths:
-            with open_input(path) as file:
-                yield from read_entries(file, str(path))
-
-    return import_entries(workspace, workspace.models.load(model), entries())
+        check_input(path)
+    with closing(read_all(item for path in paths for item in read_input(path))) as entries:
+        return import_entries(workspace, workspace.models.load(model), entries)
 
 
 def export_pages(workspace: Workspace, *, set: str | None = None) -> Iterator[dict[str, Any]]:

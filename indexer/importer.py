@@ -5,8 +5,9 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
 
 from pagesieve.indexer.batches import batches
-from pagesieve.indexer.json_lines import BadEntry, Entry
-from pagesieve.indexer.writer import Tally, write_pages
+from pagesieve.indexer.sources.entries import BadEntry, Entry
+from pagesieve.indexer.tally import Tally
+from pagesieve.indexer.writer import write_pages
 from pagesieve.plugin.counts import count_pages
 from pagesieve.plugin.model import Model
 from pagesieve.plugin.verdict import Verdict
@@ -20,11 +21,11 @@ class ImportSummary(Tally):
     labelled: int = 0
     new_topics: list[str] = field(default_factory=list)
     problems: list[str] = field(default_factory=list)
-    """Where and why the first pages were left out."""
+    """Where and why the first pages were left out. Expected omissions are only counted."""
 
     def leave_out(self, bad: BadEntry) -> None:
         self.left_out[bad.reason] += 1
-        if len(self.problems) < _PROBLEMS_KEPT:
+        if not bad.expected and len(self.problems) < _PROBLEMS_KEPT:
             self.problems.append(str(bad))
 
 
@@ -46,15 +47,15 @@ def import_entries(workspace: Workspace, model: Model, entries: Iterable[Entry |
     def write(batch: list[Entry], verdicts: list[Verdict]) -> None:
         nonlocal repeated
         workspace.labels().label_pages((entry.page.url, entry.label) for entry in batch)
-        written = write_pages(workspace, index, model.id, [entry.page for entry in batch], verdicts)
+        written = write_pages(workspace, index, model.id, [(x.page, v) for x, v in zip(batch, verdicts, strict=True)])
         for entry in batch:
-            if (url := entry.page.url) not in written:
-                summary.leave_out(BadEntry(url, "refused by Solr"))
+            if (url := entry.page.url) in written.refused:
+                summary.left_out[written.refused[url]] += 1
             elif hash(url) in seen:
                 repeated += 1
             else:
                 seen.add(hash(url))
-                summary.count(written[url])
+                summary.count(written.decisions[url])
                 summary.labelled += bool(entry.label)
         workspace.progress(Progress("Importing", summary.indexed))
 

@@ -1,7 +1,7 @@
 import gzip
 import json
 
-import pytest
+from document_samples import PROSE, odt, pdf, warc_record
 from samples import labelled_pages, unlabelled, write_lines
 
 import pagesieve
@@ -55,9 +55,9 @@ def test_bad_lines_are_counted_and_the_rest_is_imported(workspace, shell, export
 def test_gzip_cut_short_keeps_the_pages_before_the_cut(workspace, exported):
     packed = gzip.compress(write_lines(workspace.folder / "in.jsonl", labelled_pages(900)).read_bytes())
     (workspace.folder / "in.gz").write_bytes(packed[:-100])
-    with pytest.raises(pagesieve.PagesieveError, match="cut short"):
-        pagesieve.import_pages(workspace, [workspace.folder / "in.gz"])
-    assert len(exported()) > 800
+    last = write_lines(workspace.folder / "last.jsonl", [{"url": URL, "text": "a"}])
+    summary = pagesieve.import_pages(workspace, [workspace.folder / "in.gz", last])
+    assert summary.left_out == {"cut short or damaged": 1} and summary.indexed > 800 and URL in exported()
 
 
 def test_unchanged_page_is_not_written_again_and_a_changed_one_keeps_first_seen(workspace, fill):
@@ -68,3 +68,43 @@ def test_unchanged_page_is_not_written_again_and_a_changed_one_keeps_first_seen(
     first, same, changed = held_after("Luft"), held_after("Luft"), held_after("Boden")
     assert first.version == same.version != changed.version
     assert first.first_seen == changed.first_seen
+
+
+def test_folder_is_imported_and_expected_omissions_are_no_error(workspace, second_index, shell, fill, exported):
+    noindex = warc_record(f"{URL}/n", b"<meta name=robots content=noindex>Luft")
+    files = {
+        "bericht.pdf": pdf([PROSE]),
+        "scan.pdf": pdf([]),
+        "logo.png": b"\x89PNG",
+        "2024/Lärm plan.odt": odt(f"<text:p>{PROSE}</text:p>"),
+        "2024/pages.csv": f"URL;Text;Relevant\n{URL}/c;{PROSE};ja".encode("cp1252"),
+        "2024/web.warc.gz": gzip.compress(warc_record(URL, pdf([PROSE])) + warc_record(URL, status=404) + noindex),
+    }
+    folder = shell.folder.resolve() / "akten"
+    (folder / "2024").mkdir(parents=True)
+    for name, body in files.items():
+        (folder / name).write_bytes(body)
+    (summary,) = shell.json("import", "akten")
+    assert summary["left_out"] == {"unsupported type": 1, "status 404": 1, "noindex": 1}
+    assert (summary["unclassified"], summary["labelled"]) == ({"no text": 1}, 1)
+    assert {url: (line["site"], line["type"]) for url, line in exported().items()} == {
+        (folder / "bericht.pdf").as_uri(): ("akten", "pdf"),
+        (folder / "scan.pdf").as_uri(): ("akten", "pdf"),
+        (folder / "2024/Lärm plan.odt").as_uri(): ("akten", "odt"),
+        f"{URL}/c": ("a.example", "html"),
+        URL: ("a.example", "pdf"),
+    }
+    fill(exported().values(), into=second_index)
+    assert exported(second_index) == exported()
+
+
+def test_damaged_document_is_named_and_the_next_is_imported(workspace, shell, exported):
+    (shell.folder / "a.pdf").write_bytes(pdf([PROSE])[:60])
+    (shell.folder / "b.txt").write_text(PROSE)
+    assert shell.fails("import", "a.pdf", "b.txt").startswith("a.pdf: damaged") and len(exported()) == 1
+
+
+def test_mistyped_name_stops_the_import_before_it_starts(workspace, shell):
+    (shell.folder / "a.txt").write_text(PROSE)
+    assert shell.fails("import", "a.txt", "b.txt") == "b.txt: No such file or directory."
+    assert workspace.index_name not in workspace.server().indexes()

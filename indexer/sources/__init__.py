@@ -1,0 +1,1 @@
+"""What `import` and `classify` read: JSON Lines, CSV, WARC, documents and folders."""
