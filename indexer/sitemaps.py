@@ -4,6 +4,7 @@ import re
 import zlib
 from contextlib import suppress
 from dataclasses import dataclass
+from typing import cast
 
 from lxml import etree
 from w3lib.encoding import read_bom
@@ -77,13 +78,15 @@ class _Locations:
     """A parser target that keeps each entry's address, and builds no tree."""
 
     def __init__(self) -> None:
-        self.urls: dict[str, list[str]] = {"urlset": [], "sitemapindex": []}
+        self.urls: dict[str, list[str]] = {"url": [], "sitemap": []}
         self._open: list[str] = []
         self._own_text: list[str] = []
         self._loc: list[str] = []
 
     def start(self, tag: str, attributes: object) -> None:
-        self._open.append(tag.rpartition("}")[2].rpartition(":")[2].lower())
+        name = re.split("[}:]", tag)[-1].lower()
+        # Only an entry's first <loc> is its address: a later one is a misplaced <image:loc>.
+        self._open.append("" if name == "loc" and self._loc else name)
 
     def data(self, text: str) -> None:
         if len(self._open) == 2:
@@ -93,9 +96,9 @@ class _Locations:
 
     def end(self, tag: str) -> None:
         if len(self._open) == 2:
-            if self._open in (["urlset", "url"], ["sitemapindex", "sitemap"]):
+            if self._open[0] in ("urlset", "sitemapindex") and self._open[1] in self.urls:
                 # Some sites leave out <loc> and put the address straight into the entry.
-                _add(self.urls[self._open[0]], "".join(self._loc or self._own_text))
+                _add(self.urls[self._open[1]], "".join(self._loc or self._own_text))
             self._own_text, self._loc = [], []
         del self._open[-1:]
 
@@ -105,7 +108,9 @@ class _Locations:
 
 def _read_xml(body: bytes, encoding: str | None) -> Sitemap:
     found = _Locations()
-    parser = etree.XMLParser(target=found, encoding=encoding, recover=True, resolve_entities=False, no_network=True)
+    # lxml asks a target only for the methods that it has, but its type stubs want all.
+    target = cast("etree.ParserTarget[None]", found)
+    parser = etree.XMLParser(target=target, encoding=encoding, recover=True, resolve_entities=False, no_network=True)
     with suppress(etree.XMLSyntaxError):
         etree.fromstring(_AMPERSAND.sub(lambda match: match[1] or b"&amp;", body), parser)
-    return Sitemap(tuple(found.urls["urlset"]), tuple(found.urls["sitemapindex"]))
+    return Sitemap(tuple(found.urls["url"]), tuple(found.urls["sitemap"]))

@@ -11,7 +11,7 @@ import msgspec
 from pagesieve.store.database import Database
 from pagesieve.store.imported_rules import ingrid_reason, nutch_reason
 from pagesieve.store.names import unknown
-from pagesieve.store.urls import BadUrl, host_of, origin_of, page_id, url_pattern
+from pagesieve.store.urls import BadUrl, host_of, page_id, url_pattern
 
 
 def start_url(text: str) -> str:

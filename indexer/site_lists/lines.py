@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
-import charset_normalizer
+from w3lib.encoding import html_to_unicode
 
 from pagesieve.plugin.errors import PagesieveError
 
@@ -19,6 +19,9 @@ class Line:
     def place(self) -> str:
         return f"{self.path}, line {self.number}"
 
+    def error(self, message: str) -> PagesieveError:
+        return PagesieveError(f"{self.place}: {message}")
+
 
 def read_lines(path: Path) -> list[Line]:
     """The lines of a file, or of all files in a folder, without blank lines and # comments."""
@@ -26,10 +29,12 @@ def read_lines(path: Path) -> list[Line]:
         # As in Nutch, which passes over Hadoop's .crc and _SUCCESS files.
         files = sorted(x for x in path.iterdir() if x.is_file() and x.name[0] not in "._" and x.name[-1] != "~")
         return [line for file in files for line in read_lines(file)]
-    encodings = ["utf_8", "utf_16", "utf_16_le", "utf_32", "cp1252"]
-    found = charset_normalizer.from_bytes(path.read_bytes(), cp_isolation=encodings, threshold=1).best()
-    if found is None or "\0" in str(found):
+    body = path.read_bytes()
+    # A byte order mark overrides this. Detectors guess wrong on a list's few umlauts, and would change its URLs.
+    charset = "utf-8" if body.decode(errors="ignore").encode() == body else "windows-1252"
+    content = html_to_unicode(f"text/plain; charset={charset}", body)[1]
+    if "\0" in content:
         raise PagesieveError(f"{path} is not a text file. Save it as text or CSV, with a URL on each line.")
     # Joined files have a byte order mark in the middle.
-    texts = re.split(r"\r\n|\r|\n", re.sub("[\ufeff\u200b\x1a]", "", str(found)))
+    texts = re.split(r"\r\n|\r|\n", re.sub("[\ufeff\u200b\x1a]", "", content))
     return [Line(path, number, text) for number, text in enumerate(texts, 1) if text.strip()[:1] not in ("", "#")]

@@ -3,6 +3,7 @@
 import csv
 import os
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import groupby
@@ -22,8 +23,7 @@ _ADDRESS = re.compile(
     re.IGNORECASE,
 )
 _MEANT_AS_ADDRESS = re.compile(r"^\W*(?:\w*:?//|https?:|www\.)", re.IGNORECASE)
-# A comma or semicolon inside an address, as in /artikel,12.html, /x;jsessionid=1 and ?ids=1,2.
-_INSIDE_ADDRESS = re.compile(r"(?:\w+://)?[^\s/,;|]+/\S*?(?:\?\S*[^\s,;|]|[,;|](?!\w+://)\S*(?:[=/]\S*|\.[a-z]{3,5}))")
+_SEPARATOR = re.compile("[,;|]")
 _BULLET = re.compile(r"^\s*(?:[-*•–]|\d+[.)])\s+")
 
 
@@ -55,8 +55,8 @@ def _seeds(lines: list[Line]) -> Iterator[tuple[Line, str]]:
         starts = starts or next(filter(None, map(_addresses, row)), [])
         heading = heading and not starts and count < MAX_HEADING_LINES and not _MEANT_AS_ADDRESS.search(cell)
         if not starts and not heading:
-            raise PagesieveError(
-                f"{line.place}: {(cell or line.text).strip()[:100]!r} is not a web address."
+            raise line.error(
+                f"{(cell or line.text).strip()[:100]!r} is not a web address."
                 " Write it like https://www.example.org/path, or put # before it."
             )
         yield from ((line, start) for start in starts)
@@ -70,33 +70,36 @@ def _rows(lines: Sequence[Line]) -> list[list[str]]:
 
 def _cells(text: str, separator: str) -> list[str]:
     try:
-        return next(csv.reader([text], delimiter=separator, skipinitialspace=True), [])
+        return next(csv.reader([text], delimiter=separator, skipinitialspace=True, strict=True), [])
     except csv.Error:
         return [text]
 
 
 def _separator(texts: Sequence[str], is_csv: bool) -> str:
     """Commas and semicolons also occur in addresses, so they separate only in a file that has them throughout."""
+    likely = []
     for separator in "\t;,|":
         rows = [(text, _cells(text, separator)) for text in texts]
         data = [(text, row) for text, row in rows if any(map(_addresses, row))]
         if data and all(len(row) > 1 for _, row in data):
-            headed = any(len(row) == len(data[0][1]) for _, row in rows[: rows.index(data[0])])
-            if is_csv or headed or not all(_INSIDE_ADDRESS.fullmatch(text.strip()) for text, _ in data):
+            if any(len(header) == len(data[0][1]) for _, header in rows[: rows.index(data[0])]):
                 return separator
-    return "\t"
+            if is_csv or not all(_is_one_address(text.strip()) for text, _ in data):
+                likely.append(separator)
+    return likely[0] if likely else "\t"
 
 
 def _addresses(cell: str) -> list[str]:
     """The addresses that a cell starts with. What follows them is a remark."""
-    cell = re.split(r"\s#", cell)[0].strip()
+    cell = unicodedata.normalize("NFC", re.split(r"\s#", cell)[0].strip())
     words = [word.strip(_QUOTES + ",;|") for word in re.split(r"[,;|]?\s+|[,;|](?=https?://)(?<!=.)", cell)]
     if len(words) > 1 and _has_spaces_in_path(words):
         words = [" ".join(words)]
     found = []
     for word in words:
-        # No host has these in it, so they end a bare domain.
-        word = re.sub(r"^((?:\w+://)?[^/,;|]+/?)[,;|](?!\w+=).*", r"\1", word)
+        head = _SEPARATOR.split(word)[0]
+        if (head.endswith("/") or not _has_path(head)) and not _is_one_address(word):
+            word = head
         if not _ADDRESS.fullmatch(word):
             break
         try:
@@ -104,6 +107,21 @@ def _addresses(cell: str) -> list[str]:
         except BadUrl:
             break
     return found
+
+
+def _is_one_address(text: str) -> bool:
+    """Whether the separators look like part of a URL, as in /artikel,12.html, /,Lde/Start and ?ids=1,2."""
+    head = _SEPARATOR.split(text)[0]
+    rest = text[len(head) + 1 :]
+    if not _has_path(head) or "://" in rest or re.search(r'[\s"]', text):
+        return False
+    if head.endswith("/"):
+        return bool(re.match(r"[^\W\d][\w=-]*/", rest))
+    return "?" in head or bool(re.search(r"[=/]|\.[a-z]{3,5}$", rest))
+
+
+def _has_path(text: str) -> bool:
+    return "/" in text.replace("://", "")
 
 
 def _has_spaces_in_path(words: Sequence[str]) -> bool:

@@ -1,0 +1,164 @@
+import re
+from urllib.parse import urlsplit
+
+import pytest
+
+import pagesieve
+from pagesieve.store.labels import Label
+from pagesieve.store.sites import Scope
+
+A, B = "https://a.example/", "https://b.example/"
+
+
+@pytest.fixture
+def offline(tmp_path):
+    return pagesieve.Workspace(tmp_path)
+
+
+@pytest.fixture
+def ingrid(tmp_path):
+    def write(**lists):
+        for name, text in lists.items():
+            (tmp_path / "lists" / name).mkdir(parents=True, exist_ok=True)
+            (tmp_path / "lists" / name / "seed.txt").write_text(text, encoding="utf-8")
+        return tmp_path / "lists"
+
+    return write
+
+
+def admitted(workspace, urls):
+    scope = Scope(pagesieve.list_sites(workspace))
+    return [url for url in urls if (site := scope.site_of(url)) and not site.excluding_rule(url)]
+
+
+def labels(workspace, *urls):
+    return workspace.labels().of_pages([(url, "") for url in urls])
+
+
+def test_sites_are_added_replaced_listed_and_forgotten_without_solr(shell):
+    shell("sites", "add", "town", "old.example", "--include", "/x/")
+    shell("sites", "add", "town", "a.example", B, "--exclude", "/druck/")
+    assert shell("sites", "list") == f"town: {A} {B}\n  exclude /druck/\n"
+    assert shell.json("sites", "list", "--index", "other") == []
+    assert "`pagesieve remove town` takes them out" in shell("sites", "remove", "town")
+    assert "There is no site 'town'" in shell.fails("sites", "remove", "town")
+    assert not (shell.folder / ".pagesieve" / "solr").exists()
+
+
+@pytest.mark.parametrize(
+    ("name", "urls", "cause"), [(A, B, "name first"), ("a b", A, "no valid"), ("a", [], "no start"), ("a", "x", "web")]
+)
+def test_a_bad_site_is_refused(offline, name, urls, cause):
+    with pytest.raises(pagesieve.PagesieveError, match=cause):
+        pagesieve.add_site(offline, name, urls)
+
+
+def test_a_nutch_import_reports_what_it_added_and_left(shell):
+    (shell.folder / "seeds").write_text(f"{A}x/\tnutch.score=2\n{A}y/\n{B}?page=1\n")
+    (shell.folder / "filter").write_text("# no queries\n-[?]\n -y\n+.\n")
+    assert shell("sites", "import", "seeds", "--filter", "filter").splitlines() == [
+        "1 site added.",
+        "Not used:",
+        f"  the start URL {B}?page=1 (excluded by the Nutch rule -[?])",
+        "  the metadata nutch.score",
+        "  filter, line 3: Nutch ignores a line that starts with a space",
+    ]
+    (site,) = shell.json("sites", "list")
+    assert (site["name"], site["starts"], site["nutch_rules"]) == ("a.example", [f"{A}x/", f"{A}y/"], ["-[?]", "+."])
+
+
+def test_importing_again_updates_and_keeps_own_patterns(offline, ingrid):
+    pagesieve.add_site(offline, "a.example", f"{A}old/", exclude="/druck/")
+    first = pagesieve.import_sites(offline, ingrid(start=f"{A}\n{B}"))
+    again = pagesieve.import_sites(offline, ingrid(exclude=B))
+    assert (first.updated, first.added) == (again.unchanged, again.removed) == (["a.example"], ["b.example"])
+    assert admitted(offline, [A, f"{A}druck/", B]) == [A]
+
+
+def test_imported_rules_never_widen_the_scope(offline, ingrid):
+    (offline.folder / "filter").write_text("+.")
+    lists = ingrid(start=f"{A}x/\nhttps://c.example/", limit=f"{A}\n{B}")
+    report = pagesieve.import_sites(offline, lists, filter=offline.folder / "filter")
+    assert admitted(offline, [f"{A}x/1", f"{A}y/", B, "https://c.example/"]) == [f"{A}x/1"]
+    assert sum("no start URL covers" in line for line in report.unused) == 2
+
+
+@pytest.mark.parametrize(
+    ("rules", "cause"),
+    [("#\n-(a\n+.", "line 2: the rule -"), ("+.\ndruck", "line 2: .* neither"), ("-x", r"no \+ rule")],
+)
+def test_a_bad_filter_stops_the_import(offline, ingrid, rules, cause):
+    (offline.folder / "filter").write_text(rules)
+    with pytest.raises(pagesieve.PagesieveError, match=cause):
+        pagesieve.import_sites(offline, ingrid(start=A), filter=offline.folder / "filter")
+    assert pagesieve.list_sites(offline) == []
+
+
+@pytest.mark.parametrize(
+    ("lists", "cause"),
+    [
+        ({"limit": A}, "no start/"),
+        ({"start": A, "exclude": f"\n{A}.*("}, "line 2: .* cannot be read"),
+        ({"start": A, "metadata": f"{A}\twasser"}, "line 1: 'wasser' follows no key"),
+    ],
+)
+def test_bad_ingrid_lists_are_named(offline, ingrid, lists, cause):
+    with pytest.raises(pagesieve.PagesieveError, match=cause):
+        pagesieve.import_sites(offline, ingrid(**lists))
+
+
+def test_ingrid_topics_label_the_pages_under_their_prefix(offline, ingrid):
+    metadata = (
+        f"{A}\ttopic:\twasser\tBoden\tlang:\tde\n{A}x/a\\.html   topic: abfall  partner: bund\n"
+        f"{B}a-b/\ttopic:\tMoore und Heiden\n{B}a/b/\ttopic:\tenergie\n{B}.*/x\ttopic:\tbauen"
+    )
+    report = pagesieve.import_sites(offline, ingrid(start=f"{A}\n{B}", metadata=metadata))
+    assert labels(offline, f"{A}1", "http://a.example/x/a.html", f"{B}a-b/1", f"{B}a/b/", f"{B}?from={A}") == {
+        f"{A}1": Label(topics=("boden", "wasser")),
+        "http://a.example/x/a.html": Label(topics=("abfall", "boden", "wasser")),
+        f"{B}a-b/1": Label(topics=("moore-und-heiden",)),
+        f"{B}a/b/": Label(topics=("energie",)),
+    }
+    assert report.new_topics == ["moore-und-heiden"]
+    assert "line 5" in report.unused[0]
+    assert report.unused[1:] == ["the metadata lang, partner"]
+
+
+def test_importing_again_updates_topics_and_spares_pinned_ones(offline, ingrid):
+    metadata = "\n".join(f"{A}{folder}/\ttopic:\twasser" for folder in "xyz")
+    pagesieve.import_sites(offline, ingrid(start=A, metadata=metadata))
+    pinned = Label(topics=("bauen",), pinned=("topics",))
+    offline.labels().label_set(offline.sets.find("pages", "ingrid-a.example-z"), pinned)
+    report = pagesieve.import_sites(offline, ingrid(metadata=f"{A}x/\ttopic:\tboden\n{A}z/\ttopic:\tboden"))
+    assert labels(offline, f"{A}x/", f"{A}y/", f"{A}z/") == {f"{A}x/": Label(topics=("boden",)), f"{A}z/": pinned}
+    assert report.removed_sets == ["ingrid-a.example-y"]
+
+
+def test_ingrid_topics_cover_pages_that_are_indexed_later(workspace, ingrid, fill, exported):
+    pagesieve.import_sites(workspace, ingrid(start=A, metadata=f"{A}\ttopic:\twasser"))
+    fill([{"url": f"{A}1", "title": "Rathaus", "text": "Das Rathaus ist am Montag geöffnet."}])
+    assert exported()[f"{A}1"]["topics"] == ["wasser"]
+    assert [found.pages for found in pagesieve.list_sets(workspace)] == [1]
+
+
+def test_real_ingrid_lists_admit_what_plain_prefixes_admit(offline, shared_data):
+    folder = shared_data / "formats" / "ingrid"
+    starts, limits, exclusions = ((folder / x / "seed.txt").read_text().split() for x in ("start", "limit", "exclude"))
+    report = pagesieve.import_sites(offline, folder)
+    hosts = {urlsplit(start).hostname for start in starts if not start.startswith(tuple(exclusions))}
+    assert sorted(report.added) == sorted(hosts)
+    urls = [x for x in starts if x.count("/") > 2] + [f"https://{urlsplit(x).hostname}/other/1" for x in starts]
+    urls += [f"{x}deeper/1" for x in starts if x.endswith("/")]
+    expected = [x for x in urls if x.startswith(tuple(limits)) and not x.startswith(tuple(exclusions))]
+    assert admitted(offline, urls) == expected
+    assert report.unused[1:] == ["the metadata datatype, lang, partner, provider"]
+
+
+def test_the_real_nutch_filter_decides_as_pythons_re_does(offline, ingrid, shared_data):
+    path = shared_data / "formats" / "nutch" / "regex-urlfilter.txt"
+    rules = re.findall(r"^([+-])(.*)", path.read_text(), re.MULTILINE)
+    pagesieve.import_sites(offline, ingrid(start=A) / "start", filter=path)
+    urls = [A + x for x in ("", "a.pdf", "a.JPG", "a.js", "a.json", "?a=1", "a!", "a/x/a/y/a/", "a/x/a/y/", "%C3%BC")]
+    expected = [url for url in urls if next(sign for sign, rule in rules if re.search(rule, url)) == "+"]
+    assert admitted(offline, urls) == expected
+    assert len(expected) == 5
