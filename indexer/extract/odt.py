@@ -37,7 +37,8 @@ class _Styles:
         self._looks = {name: style.find("{*}text-properties") for name, style in styles.items()}
 
     def is_heading(self, paragraph: Element) -> bool:
-        return name_of(paragraph) == "h" or "Title" in self._lineage(paragraph)
+        names = (attribute(paragraph, "style-name"), *self._lineage(paragraph))  # A built-in style may go undefined.
+        return name_of(paragraph) == "h" or "Title" in names
 
     def is_emphasised(self, element: Element, inherited: bool) -> bool:
         for name in self._lineage(element):

@@ -47,16 +47,18 @@ def test_pdf_has_the_words_that_pdftotext_finds(shared_data):
         assert min(shares) > 0.995
 
 
-def test_docx_and_its_odt_have_the_words_that_pandoc_finds(shared_data, tmp_path):
+@pytest.mark.parametrize("type", ["docx", "odt"])
+def test_office_file_has_the_words_that_pandoc_finds(shared_data, tmp_path, type):
+    if type == "odt" and run("pandoc", "--version").startswith(b"pandoc 2."):
+        pytest.skip("Pandoc 2 loses text when it converts these files to ODT.")
     (tmp_path / "words.lua").write_text("function Image() return {} end")  # We read no descriptions of pictures.
     paths = sorted(shared_data.glob("formats/office/*.docx"))
     assert paths
     for path in paths:
         theirs = run("pandoc", path, "-t", "plain", "--columns=2000", "-L", tmp_path / "words.lua")
-        for type, body in {"docx": path.read_bytes(), "odt": run("pandoc", path, "-t", "odt", "-o", "-")}.items():
-            shares = agreement(body, theirs)
-            print(path.name, type, shares)
-            assert min(shares) > 0.99  # Pandoc's plain text leaves out the title and the captions of pictures.
+        shares = agreement(path.read_bytes() if type == "docx" else run("pandoc", path, "-t", type, "-o", "-"), theirs)
+        print(path.name, type, shares)
+        assert min(shares) > 0.99  # Pandoc's plain text leaves out the title and the captions of pictures.
 
 
 @pytest.mark.parametrize("type", ["docx", "odt"])
