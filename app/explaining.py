@@ -4,15 +4,17 @@ from dataclasses import dataclass
 
 from pagesieve.plugin.counts import count_pages
 from pagesieve.plugin.verdict import Evidence
+from pagesieve.store.crawl_table import DUPLICATE, INDEXED, NEW, NOT_FOLLOWED, CrawlTable
 from pagesieve.store.labels import NO_LABEL, Label
-from pagesieve.store.sites import start_url
-from pagesieve.store.urls import page_id
+from pagesieve.store.removals import REMOVED, Removals
+from pagesieve.store.sites import Scope, Sites, start_url
+from pagesieve.store.urls import origin_of, page_id
 from pagesieve.store.workspace import Workspace
 
 
 @dataclass(frozen=True, slots=True)
 class Explanation:
-    """What the index holds, and the `words` that `model` judged by. `reason` is why the page is not `indexed`."""
+    """What the index holds, and the `words` that `model` judged by. `reason` is why it is missing or stale."""
 
     url: str
     indexed: bool
@@ -31,11 +33,39 @@ def why(workspace: Workspace, url: str, *, words: int = 10) -> Explanation:
     page = page_id(url) if "://" in url else start_url(url)
     held = workspace.index().get([page], text=True).get(page)
     if not held:
-        return Explanation(page, False, "never crawled or imported")
+        return Explanation(page, False, _why_missing(workspace, page))
     decision, evidence = held.decision, tuple[Evidence, ...]()
     name = workspace.models.with_id(decision.model)
     if name:
         evidence = workspace.models.load(name).verdicts([page], count_pages([held.page]), words)[0].words
     label = workspace.labels().of_pages([held.key]).get(page, NO_LABEL)
     verdict = decision.relevance, decision.relevant, decision.topics, evidence, decision.unclassified
-    return Explanation(page, True, None, *verdict, name, label)
+    row = CrawlTable(workspace.database, workspace.index_name).find(page)
+    return Explanation(page, True, (row and row.reason) or None, *verdict, name, label)
+
+
+def _why_missing(workspace: Workspace, page: str) -> str:
+    table, sites = (
+        CrawlTable(workspace.database, workspace.index_name),
+        Sites(workspace.database, workspace.index_name).all(),
+    )
+    row, site = table.find(page), Scope(sites).site_of(page)
+    removed = Removals(workspace.database, workspace.index_name).now()
+    if page in removed.targets or removed.has_site(page, site.name if site else ""):
+        return REMOVED
+    if row is None:
+        if rule := site.excluding_rule(page) if site else "":
+            return f"{rule}, a rule of the site {site and site.name}"
+        outside = not site and not table.has_origin(origin_of(page))
+        return (
+            "out of scope: no site or crawl covers it" if outside else "never linked from a crawled page or a sitemap"
+        )
+    if row.reason == DUPLICATE:
+        originals = [other.url for other in table.indexed_with([row.digest]) if other.site == row.site]
+        return f"a duplicate of {next(iter(originals), row.detail or 'a page that has since left the index')}"
+    if row.reason == "redirect":
+        return f"a redirect to {row.detail or 'no web address'}"
+    if row.state == INDEXED:
+        return "deleted from Solr since it was crawled; the next crawl brings it back"
+    linked = f" (linked from {row.detail})" if row.state == NOT_FOLLOWED and row.detail else ""
+    return "found, and waiting for the next crawl" if row.state == NEW else row.reason + linked

@@ -47,7 +47,7 @@ def add_set(
     """Name a group of pages. With no rule it is the whole index."""
     rule = SetRule(listed(urls), listed(not_urls), site_names(sites), site_names(not_sites), query.strip())
     index = workspace.index()
-    found = [page for keys in index.keys(rule, rule.query) for page, _ in keys] if rule.query else []
+    found = [page for keys in index.page_keys(rule, rule.query) for page, _ in keys] if rule.query else []
     return _describe(workspace, workspace.sets.add(index.name, name, rule, found))
 
 

@@ -76,14 +76,14 @@ def choice(bench: Bench, data: Path) -> None:
 
 
 def thirty(bench: Bench, data: Path) -> None:
-    """Thirty labels from one site of de/test, six of them relevant; F1 on all other pages of de/test."""
+    """Thirty labels from one site of de/test, twelve of them relevant; F1 on all other pages of de/test."""
     pages, changes = read_lines(data.glob("de/test/*.gz")), []
     for site in ("admin.ch", "foerderdatenbank", "tenders"):
         yes, no = (
             [page for page in pages if page["site"] == site and page["relevant"] is side] for side in (True, False)
         )
         for seed in SEEDS:
-            given = random.Random(seed).sample(yes, 6) + random.Random(seed).sample(no, 24)
+            given = random.Random(seed).sample(yes, 12) + random.Random(seed).sample(no, 18)
             rest = [page for page in pages if page not in given]
             with trainer(bench, "thirty") as one:
                 one.label(given)

@@ -1,33 +1,26 @@
 """Writes batches of judged pages into an index."""
 
-from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass
 from datetime import UTC, datetime
 
 from pagesieve.plugin.page import Page
 from pagesieve.plugin.verdict import Verdict
 from pagesieve.store.decision import Decision, decide
 from pagesieve.store.labels import NO_LABEL
+from pagesieve.store.removals import REMOVED, Removals
 from pagesieve.store.sets import PageKey
 from pagesieve.store.solr.index import Index
 from pagesieve.store.workspace import Workspace
 
 
-@dataclass(slots=True)
-class Tally:
-    """What a run has put into the index, and what it has left out, by reason."""
+@dataclass(frozen=True, slots=True)
+class Written:
+    """The decision on every page that Solr now holds, why it holds no others, and how many it had to be sent."""
 
-    indexed: int = 0
-    relevant: int = 0
-    unclassified: Counter[str] = field(default_factory=Counter)
-    left_out: Counter[str] = field(default_factory=Counter)
-
-    def count(self, decision: Decision) -> None:
-        self.indexed += 1
-        self.relevant += bool(decision.relevant)
-        if decision.unclassified:
-            self.unclassified[decision.unclassified] += 1
+    decisions: dict[str, Decision]
+    refused: dict[str, str]
+    changed: int
 
 
 def decide_all(
@@ -38,18 +31,19 @@ def decide_all(
     return [decide(verdict, model, pins.get(verdict.url, NO_LABEL), topics) for verdict in verdicts]
 
 
-def write_pages(
-    workspace: Workspace, index: Index, model: int, pages: Sequence[Page], verdicts: Sequence[Verdict]
-) -> dict[str, Decision]:
-    """Returns the decision on every page that Solr now holds. One that it held just so is not written again."""
+def write_pages(workspace: Workspace, index: Index, model: int, judged: Sequence[tuple[Page, Verdict]]) -> Written:
+    """A page that Solr already holds just so is not written again."""
+    removed = Removals(workspace.database, index.name).now()
+    refused = {page.url: REMOVED for page, _ in judged if removed.has(page)}
+    latest = list({page.url: (page, verdict) for page, verdict in judged if page.url not in refused}.values())
+    pages, verdicts = [page for page, _ in latest], [verdict for _, verdict in latest]
     decisions = decide_all(workspace, model, [(page.url, page.site) for page in pages], verdicts)
-    latest = {page.url: (page, decision) for page, decision in zip(pages, decisions, strict=True)}
-    before, now = index.get(list(latest)), datetime.now(UTC)
+    before, now = index.get([page.url for page in pages]), datetime.now(UTC)
     changed = []
-    for page, decision in latest.values():
+    for page, decision in zip(pages, decisions, strict=True):
         held = before.get(page.url)
-        described = replace(page, title="", text="", headings="", emphasis="")
-        if not (held and held.page == described and held.decision == decision and held.digest == page.digest()):
+        if not held or (held.page, held.decision, held.digest) != (page.without_text(), decision, page.digest()):
             changed.append((page, decision, (held and held.first_seen) or now))
-    refused = index.add(changed)
-    return {url: decision for url, (_, decision) in latest.items() if url not in refused}
+    failed = dict.fromkeys(index.add(changed), "refused by Solr")
+    kept = {page.url: decision for page, decision in zip(pages, decisions, strict=True) if page.url not in failed}
+    return Written(kept, refused | failed, len(changed) - len(failed))

@@ -3,7 +3,7 @@
 from functools import cache
 from typing import Any
 
-_SAMPLE = 400
+_SAMPLE = 200
 _SURE = 0.8
 
 

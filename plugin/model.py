@@ -100,6 +100,8 @@ class Model:
     def classify(self, pages: Iterable[Page], words: int = 10) -> list[Verdict]:
         """A verdict for each page, with up to `words` words of evidence."""
         prepared = [page.prepared() for page in pages]
+        # Counting the words of a page in another language would be wasted.
+        prepared = [page if self._knows(page.language) else page.without_text() for page in prepared]
         return self.verdicts([page.url for page in prepared], count_pages(prepared), words)
 
     def verdicts(self, urls: Sequence[str], counts: Counts, words: int = 0) -> list[Verdict]:
@@ -139,9 +141,8 @@ class Model:
 
     def cannot_read(self, counts: Counts) -> list[str | None]:
         """Why each page is beyond the model, or None."""
-        known = {"", *self.languages} if self.languages else set(counts.languages)
         return [
-            unreadable or ("no text" if not words else None if language in known else "other language")
+            unreadable or ("other language" if not self._knows(language) else None if words else "no text")
             for unreadable, words, language in zip(counts.unreadable, counts.sizes(), counts.languages, strict=True)
         ]
 
@@ -153,6 +154,9 @@ class Model:
                 shares = shares + part.scorer.shares(counts, part.outputs.index(output)) * weight
         words, weights = [counts.words[word] for word in shares.indices.tolist()], shares.data.round(3).tolist()
         return [_strongest(words[start:end], weights[start:end], most) for start, end in pairwise(shares.indptr)]
+
+    def _knows(self, language: str | None) -> bool:
+        return not language or not self.languages or language in self.languages
 
     def _evidence(self, counts: Counts, judged: Judgements, most: int) -> list[tuple[Evidence, ...]]:
         """The words behind relevance or, in a model without it, behind the likeliest topic."""

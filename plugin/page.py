@@ -38,6 +38,9 @@ class Page:
         language = detect_language(f"{title}\n{text}") if self.language is None else self.language
         return replace(self, title=title, headings=headings, emphasis=emphasis, text=text, language=language)
 
+    def without_text(self) -> "Page":
+        return replace(self, title="", text="", headings="", emphasis="")
+
     def digest(self) -> str:
         """Equal for two prepared pages exactly when they say the same."""
         said = "\0".join((*self.zones, self.language or "", self.unreadable))

@@ -1,77 +1,113 @@
-"""The crawl's state: one row for each index and URL."""
+"""The crawl's state: one row for each index and URL. It is the queue, the resume point, and the answer to `why`."""
 
-from collections import Counter
-from collections.abc import Iterable
-from dataclasses import dataclass
+import json
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, fields
+from operator import attrgetter
 
 from pagesieve.store.database import Database
 from pagesieve.store.urls import origin_of
 
+NEW, INDEXED, UNREACHABLE, LEFT_OUT, NOT_FOLLOWED = "new", "indexed", "unreachable", "left out", "not followed"
+DUPLICATE = "duplicate"
+
 
 @dataclass(frozen=True, slots=True)
 class Row:
-    """`state` is "indexed", or "left out" for `reason`."""
-
     url: str
     site: str
-    state: str
+    state: str = NEW
     reason: str = ""
+    """Why the URL is not indexed or, if it is, why it could not be brought up to date."""
+    detail: str = ""
+    is_sitemap: bool = False
+    cost: float = 0
+    """How deep in a trap the links to it have led."""
+    parent_wording: str = ""
+    fetched: float = 0
+    was_indexed: bool = False
+    """Whether Solr had the page before its last visit."""
+    etag: str = ""
+    modified: str = ""
     digest: str = ""
+    wording: str = ""
+    """Equal for pages whose words differ only in numbers and dates."""
     canonical: str = ""
+    verdict: str = ""
+    """Either "relevant", the reason for being unclassified, or empty."""
+    links: bytes = b""
+    """Packed, and kept only for a page that may answer 304."""
+
+
+_NAMES = [field.name for field in fields(Row)]
+_COLUMNS = ", ".join(_NAMES)
+_ON_DISCOVERY = _NAMES[: _NAMES.index("fetched")]
 
 
 class CrawlTable:
-    def __init__(self, database: Database, index: str) -> None:
-        self._database, self._index = database, index
-        database.execute("UPDATE crawl_urls SET waiting = 0 WHERE index_name = ? AND waiting", index)
-        self._run = database.query("SELECT 1 + ifnull(max(run), 0) FROM crawl_urls WHERE index_name = ?", index)[0][0]
+    """The rows of one index. `waiting` is 1 in the queue, 2 once taken, and 0 when done."""
 
-    def discover(self, links: Iterable[tuple[str, str, str]]) -> None:
-        """Each link is a URL, its site, and the reason not to fetch it or "". A run meets each URL once."""
-        self._database.execute_many(
-            "INSERT INTO crawl_urls (index_name, url, origin, site, run, waiting, state, reason)"
-            " VALUES (?1, ?2, ?3, ?4, ?5, ?6 = '', iif(?6 = '', 'new', 'left out'), ?6)"
-            " ON CONFLICT (index_name, url) DO UPDATE SET run = ?5, site = ?4, waiting = excluded.waiting,"
-            " state = iif(state = 'indexed', state, excluded.state), reason = ?6"
-            " WHERE run < ?5 AND (?6 = '' OR state != 'indexed')",
-            ((self._index, url, origin_of(url), site, self._run, reason) for url, site, reason in links),
+    def __init__(self, database: Database, index: str) -> None:
+        self.database, self.index = database, index
+
+    def find(self, url: str) -> Row | None:
+        return next(iter(self._select("url = ?", url)), None)
+
+    def has_origin(self, origin: str) -> bool:
+        """Whether a crawl has visited any URL there."""
+        return bool(self._select("url >= ? AND url < ? AND fetched LIMIT 1", f"{origin}/", f"{origin}0"))
+
+    def indexed_with(self, digests: Sequence[str]) -> list[Row]:
+        return self._select("state = 'indexed' AND digest IN (SELECT value FROM json_each(?))", json.dumps(digests))
+
+    def known(self) -> Iterator[list[Row]]:
+        """In batches, the rows that a new run visits whether or not they are still linked."""
+        last = ""
+        while rows := self._select(
+            "url > ? AND state IN ('new', 'indexed', 'unreachable') ORDER BY url LIMIT 2000", last
+        ):
+            yield rows
+            last = rows[-1].url
+
+    def discover(self, run: int, rows: Iterable[Row]) -> int:
+        """Queue NEW rows and note NOT_FOLLOWED ones, each once a run. A rule never hides that a page is indexed."""
+        values = attrgetter(*_ON_DISCOVERY)
+        return self.database.execute_many(
+            f"INSERT INTO crawl_urls (index_name, origin, run, waiting, {', '.join(_ON_DISCOVERY)})"
+            f" VALUES (?, ?, ?, ?{', ?' * len(_ON_DISCOVERY)}) ON CONFLICT (index_name, url) DO UPDATE"
+            " SET run = excluded.run, waiting = excluded.waiting, site = excluded.site, cost = excluded.cost,"
+            " is_sitemap = excluded.is_sitemap, parent_wording = excluded.parent_wording,"
+            " state = iif(state = 'not followed' OR NOT excluded.waiting, excluded.state, state),"
+            " reason = iif(state = 'not followed' OR NOT excluded.waiting, excluded.reason, reason)"
+            " WHERE iif(excluded.waiting, run != excluded.run OR state = 'not followed',"
+            " run != excluded.run AND state != 'indexed')",
+            ((self.index, origin_of(row.url), run, row.state == NEW, *values(row)) for row in rows),
         )
 
-    def take(self, origin: str, most: int) -> list[tuple[str, str]]:
-        """The next URLs of one origin, with their sites."""
-        return self._database.query(
+    def take(self, run: int, origin: str, most: int) -> list[Row]:
+        """The next rows of one origin: first those never fetched, then the stalest."""
+        taken = self.database.query(
             "UPDATE crawl_urls SET waiting = 2 WHERE rowid IN (SELECT rowid FROM crawl_urls"
-            " WHERE index_name = ? AND origin = ? AND run = ? AND waiting = 1 LIMIT ?) RETURNING url, site",
-            self._index,
+            f" WHERE run = ? AND origin = ? AND waiting = 1 ORDER BY fetched LIMIT ?) RETURNING {_COLUMNS}",
+            run,
             origin,
-            self._run,
             most,
         )
+        return sorted((Row(*values) for values in taken), key=attrgetter("fetched"))
 
-    def original(self, site: str, digest: str, other_than: str) -> Row | None:
-        """Another page of the site that this run has indexed with the same text."""
-        rows = self._database.query(
-            "SELECT url, site, state, reason, digest, canonical FROM crawl_urls WHERE index_name = ? AND site = ?"
-            " AND digest = ? AND state = 'indexed' AND url != ? AND run = ? AND waiting = 0",
-            self._index,
-            site,
-            digest,
-            other_than,
-            self._run,
-        )
-        return Row(*rows[0]) if rows else None
-
-    def finish(self, rows: Iterable[Row]) -> None:
-        self._database.execute_many(
-            "UPDATE crawl_urls SET waiting = 0, state = ?, reason = ?, digest = ?, canonical = ?"
-            " WHERE index_name = ? AND url = ?",
-            ((row.state, row.reason, row.digest, row.canonical, self._index, row.url) for row in rows),
+    def save(self, rows: Iterable[Row]) -> None:
+        """Mark rows as done."""
+        values = attrgetter(*_NAMES[1:])
+        self.database.execute_many(
+            f"UPDATE crawl_urls SET waiting = 0, {' = ?, '.join(_NAMES[1:])} = ? WHERE index_name = ? AND url = ?",
+            ((*values(row), self.index, row.url) for row in rows),
         )
 
-    def left_out(self) -> Counter[str]:
-        """How many URLs of this run are not indexed, by reason."""
-        sql = (
-            "SELECT iif(waiting, 'not fetched: the page limit was reached', reason), count(*) FROM crawl_urls"
-            " WHERE index_name = ? AND run = ? AND (state != 'indexed' OR waiting) GROUP BY 1"
-        )
-        return Counter(dict(self._database.query(sql, self._index, self._run)))
+    def displace(self, urls: Iterable[str], reason: str) -> None:
+        """Note that indexed pages have left the index. One that waits for its visit still gets it."""
+        sql = "UPDATE crawl_urls SET state = 'left out', reason = ? WHERE index_name = ? AND url = ?"
+        self.database.execute_many(sql, ((reason, self.index, url) for url in urls))
+
+    def _select(self, where: str, *values: object) -> list[Row]:
+        sql = f"SELECT {_COLUMNS} FROM crawl_urls WHERE index_name = ? AND {where}"
+        return [Row(*found) for found in self.database.query(sql, self.index, *values)]

@@ -10,7 +10,7 @@ from pagesieve.store.workspace import Progress, Workspace
 
 def keys_in(workspace: Workspace, index: Index, page_set: PageSet | None) -> Iterator[list[PageKey]]:
     """Ids and sites, in batches."""
-    for batch in index.keys(page_set.rule if page_set else EVERY_PAGE):
+    for batch in index.page_keys(page_set.rule if page_set else EVERY_PAGE):
         members = workspace.sets.members(page_set, batch) if page_set else None
         yield [key for key in batch if members is None or key[0] in members]
 

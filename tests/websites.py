@@ -1,6 +1,7 @@
 """A real web server on loopback whose answers a test sets and changes."""
 
 import time
+import zlib
 from contextlib import suppress
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -80,3 +81,18 @@ class Website:
     def close(self):
         self._server.shutdown()
         self._server.server_close()
+
+
+def word(number):
+    """A different word for every number."""
+    return "wort" + "".join("bcdfghklmn"[int(digit)] + "a" for digit in str(number))
+
+
+def tagged(body):
+    return Answer(body, headers={"ETag": f'"{zlib.crc32(body.encode())}"'})
+
+
+def town(count):
+    """A start page that links to /1, /2 and so on, all with ETags."""
+    pages = {f"/{number}": tagged(html(word(number))) for number in range(1, count)}
+    return {"/": tagged(html("Start", "", *pages))} | pages

@@ -1,5 +1,7 @@
 from .app.classifying import classify as classify
 from .app.crawling import crawl as crawl
+from .app.crawling import remove as remove
+from .app.crawling import restore as restore
 from .app.demo.tour import demo as demo
 from .app.dictionaries import build_dictionary as build_dictionary
 from .app.dictionaries import get_dictionary as get_dictionary
@@ -28,6 +30,10 @@ from .app.reviewing import settle as settle
 from .app.sampling import draw_sample as draw_sample
 from .app.sampling import report_sample as report_sample
 from .app.searching import search as search
+from .app.sites import add_site as add_site
+from .app.sites import import_sites as import_sites
+from .app.sites import list_sites as list_sites
+from .app.sites import remove_site as remove_site
 from .app.solr import solr_status as solr_status
 from .app.solr import start_solr as start_solr
 from .app.solr import stop_solr as stop_solr

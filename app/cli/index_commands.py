@@ -15,38 +15,10 @@ commands = group()
 WordsOption = Annotated[int, Option("--words", min=0, help="How many words of evidence to show.")]
 
 
-@command(commands, "crawl")
-def crawl(
-    run: Run,
-    urls: Annotated[list[str] | None, Argument(help="Where to start. A path limits the crawl to its folder.")] = None,
-    seeds: Annotated[Path | None, Option(help="A file with a start URL on each line.")] = None,
-    include: Annotated[list[str] | None, Option(help="Follow only URLs with this pattern. Repeatable.")] = None,
-    exclude: Annotated[list[str] | None, Option(help="Follow no URL with this pattern. Repeatable.")] = None,
-    delay: Annotated[float | None, Option(min=0, help="Seconds between requests to one host. Default: 1.")] = None,
-    max_pages: Annotated[int | None, Option(min=1, help="Stop after this many URLs.")] = None,
-    model: ModelOption = None,
-) -> None:
-    """Crawl websites, and judge and index their pages."""
-    summary = pagesieve.crawl(
-        run.workspace,
-        urls or (),
-        seeds=seeds,
-        include=include or (),
-        exclude=exclude or (),
-        delay=delay,
-        max_pages=max_pages,
-        model=model,
-    )
-    run.show(summary, text.crawled)
-    if not summary.indexed:
-        causes = ", ".join(reason for reason, _ in summary.left_out.most_common(3))
-        raise PagesieveError(f"No page could be indexed ({causes}). Check the start URL.")
-
-
 @command(commands, "import")
 def import_pages(
     run: Run,
-    files: Annotated[list[Path], Argument(help="JSON Lines files, packed with gzip or not. - is standard input.")],
+    files: Annotated[list[Path], Argument(help="JSON Lines, CSV, WARC, documents or folders. - is standard input.")],
     model: ModelOption = None,
 ) -> None:
     """Judge and index pages from files, with their labels."""
@@ -93,7 +65,7 @@ def search(
 @command(commands, "classify")
 def classify(
     run: Run,
-    source: Annotated[str, Argument(help="A URL, or an HTML, text or JSON Lines file. - is standard input.")],
+    source: Annotated[str, Argument(help="A URL, or a file or folder as for import. - is standard input.")],
     model: ModelOption = None,
     words: WordsOption = 10,
 ) -> None:

@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from pagesieve.indexer.crawl.plan import CrawlSummary
     from pagesieve.indexer.importer import ImportSummary
     from pagesieve.indexer.rescore import RescoreSummary
-    from pagesieve.indexer.writer import Tally
+    from pagesieve.indexer.tally import Tally
     from pagesieve.plugin.verdict import Verdict
     from pagesieve.store.solr.search import Hit, SearchResult
 
@@ -23,7 +23,16 @@ def _indexed(summary: Tally, *more: str) -> str:
 
 
 def crawled(summary: CrawlSummary) -> str:
-    return _indexed(summary, f"Tried {counted(summary.fetched, 'URL')} in {summary.seconds:,.1f} s.")
+    tried = f"{'Resumed, and tried' if summary.resumed else 'Tried'} {counted(summary.fetched, 'URL')}"
+    done = f"{tried} in {summary.seconds:,.1f} s, wrote {counted(summary.written)} and removed {summary.removed:,}."
+    lines = [_indexed(summary, done), *by_reason("Kept as they were", summary.kept)]
+    if summary.held_back:
+        lines.append(f"Held back a mass removal on {tally(summary.held_back)}. If it is right, use --allow-removals.")
+    if summary.waiting:
+        lines.append(
+            f"Stopped at the limit with {counted(summary.waiting, 'URL')} to go. The next crawl takes those first."
+        )
+    return "\n".join(lines)
 
 
 def imported(summary: ImportSummary) -> str:
@@ -55,9 +64,10 @@ def verdict(judged: Verdict | Explanation) -> str:
 def explanation(why: Explanation) -> str:
     if not why.indexed:
         return f"{why.url}\n  not in the index: {why.reason}"
+    kept = f"\n  kept as it was: {why.reason}" * bool(why.reason)
     decides = " It decides, whatever the model says." * bool(why.label.pinned)
     labelled = f"\n  label: {label(why.label)}.{decides}" * bool(why.label)
-    return f"{verdict(why)}\n  model: {why.model or 'not in this workspace'}{labelled}"
+    return f"{verdict(why)}\n  model: {why.model or 'not in this workspace'}{labelled}{kept}"
 
 
 def found(result: SearchResult) -> str:

@@ -8,12 +8,19 @@ from typing import Annotated
 
 import typer
 
-from pagesieve.app.cli import index_commands, review_commands, server_commands, training_commands
+from pagesieve.app.cli import (
+    crawl_commands,
+    index_commands,
+    review_commands,
+    server_commands,
+    site_commands,
+    training_commands,
+)
 from pagesieve.app.cli.command import group
 from pagesieve.plugin.errors import PagesieveError
 
 cli = group("Crawl websites into Solr, and mark every page with its environmental relevance and topics.")
-for module in (index_commands, training_commands, review_commands, server_commands):
+for module in (crawl_commands, index_commands, site_commands, training_commands, review_commands, server_commands):
     cli.add_typer(module.commands)
 
 

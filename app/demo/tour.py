@@ -49,7 +49,7 @@ def demo(workspace: Workspace, report: Callable[[DemoStep], None] = lambda _: No
 def _clear_last_demo(workspace: Workspace) -> None:
     """The demo re-scores an index and changes the model in use, so it runs only where that harms nothing."""
     index, last = workspace.index(create=True), workspace.database.recall(f"demo {workspace.index_name}")
-    pages = [page for page, _ in next(index.keys(), [])]
+    pages = [page for page, _ in next(index.page_keys(), [])]
     ours = {"starter", MODEL} if last else {"starter"}
     if any(not last or not page.startswith(last) for page in pages) or set(workspace.models.names()) - ours:
         raise PagesieveError(

@@ -1,8 +1,9 @@
 """What a crawl is asked to do, and what it reports. Both cross a process boundary as plain data."""
 
-from dataclasses import dataclass
+from collections import Counter
+from dataclasses import dataclass, field
 
-from pagesieve.indexer.writer import Tally
+from pagesieve.indexer.tally import Tally
 from pagesieve.store.sites import Site
 
 
@@ -15,9 +16,22 @@ class CrawlPlan:
     sites: tuple[Site, ...]
     delay: float
     max_pages: int | None
+    max_seconds: float | None
+    allow_removals: bool
 
 
 @dataclass(slots=True)
 class CrawlSummary(Tally):
+    """`indexed` counts the pages that are up to date, `written` those of them that were new or changed.
+
+    `kept` pages stay as they were, by reason. `held_back` is, by site, how many of them would have been removed.
+    """
+
     fetched: int = 0
+    written: int = 0
+    removed: int = 0
+    kept: Counter[str] = field(default_factory=Counter)
+    held_back: Counter[str] = field(default_factory=Counter)
+    waiting: int = 0
+    resumed: bool = False
     seconds: float = 0

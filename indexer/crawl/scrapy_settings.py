@@ -15,10 +15,7 @@ def scrapy_settings(plan: CrawlPlan, workspace: Workspace) -> dict[str, Any]:
         "USER_AGENT": user_agent(workspace.settings.crawl.contact),
         "DEFAULT_REQUEST_HEADERS": {"Accept": "text/html,application/xhtml+xml,*/*;q=0.8"},
         "PAGESIEVE_MODEL": str(workspace.models.path(plan.model)),
-        "ITEM_PIPELINES": {
-            "pagesieve.plugin.pipeline.ClassifyPipeline": 100,
-            "pagesieve.indexer.crawl.spider.RecordPipeline": 200,
-        },
+        "ITEM_PIPELINES": {"pagesieve.plugin.pipeline.ClassifyPipeline": 100},
         # No console ports, only http and https, certificates checked, sizes bounded.
         "EXTENSIONS_BASE": {},
         "TELNETCONSOLE_ENABLED": False,

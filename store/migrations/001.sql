@@ -92,6 +92,7 @@ CREATE TABLE crawl_urls (
     cost REAL NOT NULL,
     parent_wording TEXT NOT NULL,
     fetched REAL NOT NULL DEFAULT 0,
+    was_indexed INTEGER NOT NULL DEFAULT 0,
     etag TEXT NOT NULL DEFAULT '',
     modified TEXT NOT NULL DEFAULT '',
     digest TEXT NOT NULL DEFAULT '',
@@ -111,6 +112,7 @@ CREATE TABLE crawl_changes (
     site TEXT NOT NULL,
     leaves TEXT NOT NULL,
     wording TEXT NOT NULL,
+    digest TEXT NOT NULL,
     content BLOB NOT NULL,
     UNIQUE (run, url)
 );

@@ -49,7 +49,7 @@ class Index:
         """How many pages a scan for this rule reads."""
         return int(self.select(fq=narrowing(rule), rows=0)["response"]["numFound"])
 
-    def keys(self, rule: SetRule = EVERY_PAGE, words: str = "") -> Iterator[list[PageKey]]:
+    def page_keys(self, rule: SetRule = EVERY_PAGE, words: str = "") -> Iterator[list[PageKey]]:
         """Id and site of every page that may meet the rule and that has the search words, in batches."""
         for batch in self._scan(parse_words(words).match, rule, fields.KEY, 10_000):
             yield [(found["id"], found.get("site", "")) for found in batch]

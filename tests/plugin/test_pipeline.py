@@ -1,3 +1,4 @@
+import asyncio
 import json
 import subprocess
 import sys
@@ -24,8 +25,15 @@ def test_example_spider_keeps_relevant_pages_without_a_workspace(tmp_path):
     assert [path.name for path in tmp_path.iterdir()] == ["out.jsonl"]
 
 
+def process(item, **options):
+    async def run():
+        return await ClassifyPipeline(Model.load(), **options).process_item(item)
+
+    return asyncio.run(run())
+
+
 def test_item_without_text_passes_untouched():
-    assert ClassifyPipeline(Model.load(), drop_irrelevant=True).process_item({"price": 3}) == {"price": 3}
+    assert process({"price": 3}, drop_irrelevant=True) == {"price": 3}
 
 
 def test_item_class_that_lacks_a_verdict_field_is_named():
@@ -33,4 +41,4 @@ def test_item_class_that_lacks_a_verdict_field_is_named():
         text = scrapy.Field()
 
     with pytest.raises(PagesieveError, match="Article has no field 'relevance'"):
-        ClassifyPipeline(Model.load()).process_item(Article(text="Luft"))
+        process(Article(text="Luft"))

@@ -1,22 +1,10 @@
 from itertools import pairwise
 
-import pytest
 from websites import Answer, html
 
 import pagesieve
 
 NATURE = "Im Naturschutzgebiet brüten seltene Vögel, und das Gewässer wird renaturiert."
-
-
-@pytest.fixture
-def crawl(workspace, website, exported):
-    """Crawls the website, and gives the paths that are then indexed."""
-
-    def crawl(start="/", **options):
-        crawl.summary = pagesieve.crawl(workspace, [website.url + start], **{"delay": 0} | options)
-        return {url.removeprefix(website.url) for url in exported()}
-
-    return crawl
 
 
 def test_crawl_stays_in_scope_and_counts_what_it_leaves_out(crawl, website, websites):
@@ -30,7 +18,7 @@ def test_crawl_stays_in_scope_and_counts_what_it_leaves_out(crawl, website, webs
         "/umwelt/neu": html("Neu"),
     }
     assert crawl("/umwelt/") == {"/umwelt/", "/umwelt/luft", "/umwelt/neu"}
-    assert crawl.summary.left_out == {"out of scope": 3, "redirect": 1, "answered 404": 1, "forbidden by robots.txt": 1}
+    assert crawl.summary.left_out == {"out of scope": 2, "redirect": 1, "answered 404": 1, "forbidden by robots.txt": 1}
     assert not other.visits and not {"/rathaus", "/umwelt/geheim"} & set(website.paths)
 
 

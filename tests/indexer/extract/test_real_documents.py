@@ -49,14 +49,14 @@ def test_pdf_has_the_words_that_pdftotext_finds(shared_data):
 
 @pytest.mark.parametrize("type", ["docx", "odt"])
 def test_office_file_has_the_words_that_pandoc_finds(shared_data, tmp_path, type):
-    if type == "odt" and run("pandoc", "--version").startswith(b"pandoc 2."):
-        pytest.skip("Pandoc 2 loses text when it converts these files to ODT.")
     (tmp_path / "words.lua").write_text("function Image() return {} end")  # We read no descriptions of pictures.
     paths = sorted(shared_data.glob("formats/office/*.docx"))
     assert paths
     for path in paths:
+        if type == "odt":
+            run("pandoc", path, "-L", tmp_path / "words.lua", "-o", path := tmp_path / "converted.odt")
         theirs = run("pandoc", path, "-t", "plain", "--columns=2000", "-L", tmp_path / "words.lua")
-        shares = agreement(path.read_bytes() if type == "docx" else run("pandoc", path, "-t", type, "-o", "-"), theirs)
+        shares = agreement(path.read_bytes(), theirs)
         print(path.name, type, shares)
         assert min(shares) > 0.99  # Pandoc's plain text leaves out the title and the captions of pictures.
 

@@ -1,0 +1,118 @@
+"""Crawling: against the stock stack on real pages, on one large site, and on many sites at the default delay."""
+
+import asyncio
+import multiprocessing
+import random
+import socket
+import subprocess
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import psutil
+from bench import PROGRAM, Bench, arguments, timed, workspace
+
+SYLLABLES = [a + b for a in "bdfgklmnprstwz" for b in ("a", "e", "i", "o", "u", "an", "er", "ung")]
+
+
+def free_port() -> int:
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        return listener.getsockname()[1]
+
+
+def new_index(bench: Bench, name: str) -> tuple[str, str]:
+    index = f"{name}-{time.time_ns()}"
+    return index, f"{bench('solr', 'start', '--index', index)[0]['url']}/{index}"
+
+
+def stock(bench: Bench, shared: Path) -> None:
+    """Each crawls into an empty index of one Solr, which a crawl has warmed up."""
+    port, plain, model = free_port(), shared / "peers/plain.py", bench.folder / "plain.pickle"
+    command = [sys.executable, shared / "peers/site.py", shared / "data/html/pages.tar.xz", str(port), "3"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE) as site:
+        try:
+            if not model.exists():
+                timed(sys.executable, plain, "train", model, *shared.glob("data/de/train/*.gz"))
+            site.stdout.readline()
+            url, ours = f"http://127.0.0.1:{port}/", []
+            for _ in range(3):
+                pages = bench("crawl", url, "--delay", 0, "--index", new_index(bench, "ours")[0])[0]["indexed"]
+                ours.append(bench.seconds)
+            seconds, _ = timed(sys.executable, plain, "crawl", model, new_index(bench, "plain")[1], url)
+        finally:
+            site.terminate()
+    warm = sum(ours[1:]) / 2
+    print(
+        f"{pages} pages: plain.py {seconds:.1f} s, pagesieve {warm:.1f} s, {seconds / warm:.1f}x (warm-up {ours[0]:.1f} s)"
+    )
+
+
+def small_page(number: int, pages: int) -> bytes:
+    chance = random.Random(number)
+    words = " ".join("".join(chance.choices(SYLLABLES, k=2)) for _ in range(60))
+    targets = [*range(5), *range(4 * number + 1, min(4 * number + 5, pages)), chance.randrange(pages)]
+    links = "".join(f'<a href="/{target or ""}">mehr</a>' for target in targets)
+    return f"<title>{words[:30]}</title><nav>{links}</nav><main><p>{words}</p></main>".encode()
+
+
+def serve_small_sites(ports: list[int], pages: int) -> None:
+    async def answer(reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
+        while line := await reader.readline():
+            await reader.readuntil(b"\r\n\r\n")
+            path, port = line.split()[1][1:] or b"0", writer.get_extra_info("sockname")[1]
+            body = small_page(int(path), pages) if path.isdigit() else b""
+            body = body.replace(b"</p>", b" %d</p>" % port)
+            head = b'HTTP/1.1 %d x\r\nContent-Type: text/html\r\nETag: "1"\r\nContent-Length: %d\r\n\r\n'
+            writer.write(head % (200 if body else 404, len(body)) + body)
+
+    async def run() -> None:
+        servers = [await asyncio.start_server(answer, "127.0.0.1", port) for port in ports]
+        await servers[0].serve_forever()
+
+    asyncio.run(run())
+
+
+@contextmanager
+def small_sites(count: int, pages: int) -> Iterator[list[str]]:
+    ports = sorted({free_port() for _ in range(2 * count)})[:count]
+    server = multiprocessing.Process(target=serve_small_sites, args=(ports, pages), daemon=True)
+    server.start()
+    try:
+        yield [f"http://127.0.0.1:{port}/" for port in ports]
+    finally:
+        server.terminate()
+
+
+def large(bench: Bench, shared: Path) -> None:
+    """Memory is that of all pagesieve's processes together, without Solr."""
+    for pages in (10_000, 100_000):
+        with small_sites(1, pages) as (url,):
+            command = [PROGRAM, "crawl", url, "--delay", "0", "--index", new_index(bench, "large")[0]]
+            start, peak = time.perf_counter(), 0
+            with psutil.Popen(command, cwd=bench.folder, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as crawl:
+                while crawl.poll() is None:
+                    try:
+                        peak = max(peak, sum(x.memory_info().rss for x in [crawl, *crawl.children(recursive=True)]))
+                    except psutil.NoSuchProcess:
+                        continue
+                    time.sleep(0.25)
+                said = crawl.stdout.readline().decode().partition(" pages")[0]
+        print(f"{said} pages: {pages / (time.perf_counter() - start):.0f} a second, {peak >> 20} MB", flush=True)
+
+
+def many(bench: Bench, shared: Path) -> None:
+    with small_sites(50, 10) as urls:
+        pages = bench("crawl", *urls, "--index", new_index(bench, "many")[0])[0]["indexed"]
+    print(f"50 sites at the default delay: {pages} pages in {bench.seconds:.1f} s")
+
+
+if __name__ == "__main__":
+    trials = {"stock": stock, "large": large, "many": many}
+    parser = arguments(__doc__)
+    parser.add_argument("trials", nargs="*", default=list(trials))
+    asked = parser.parse_args()
+    with workspace(asked.workspace) as bench:
+        for trial in asked.trials:
+            trials[trial](bench, asked.shared)

@@ -1,0 +1,80 @@
+import gzip
+import re
+import secrets
+
+from hypothesis import given
+from hypothesis import strategies as st
+from websites import Answer, html, word
+
+from pagesieve.indexer.crawl.traps import link_cost, trap
+from pagesieve.store.crawl_table import Row
+from pagesieve.store.urls import link_ids
+
+MONTHS = ["Januar", "Februar", "März", "April", "Mai", "Juni", "Juli", "August", "September", "Oktober"]
+
+
+def number_in(request):
+    return int((re.findall(r"\d+", request.path) or [0])[-1])
+
+
+def test_growing_path_is_cut_off(crawl, website):
+    website.fallback = lambda request: html(word(len(request.path)), "", "bilder/archiv/")
+    assert len(crawl()) < 10 and crawl.summary.left_out == {"cut off: a path that keeps growing": 1}
+
+
+def test_endless_calendar_is_cut_off(crawl, website):
+    def month(request):
+        number = number_in(request)
+        return html(f"Termine {MONTHS[number % 10]} {2020 + number // 10}", "Keine Termine.", f"?monat={number + 1}")
+
+    website.fallback = month
+    assert 12 < len(crawl("/kalender")) < 40
+    assert "such as a calendar" in next(iter(crawl.summary.left_out))
+
+
+def test_session_ids_known_or_not_end_by_themselves(crawl, website):
+    def page(request):
+        links = (f"/{path}?besuch=1{secrets.token_hex(8)}&PHPSESSID={secrets.token_hex(8)}" for path in "abc")
+        return html(request.path.partition("?")[0].strip("/") * 9 or "Start", "", *links)
+
+    website.fallback = page
+    assert {path.partition("?")[0] for path in crawl()} == {"/", "/a", "/b", "/c"}
+    assert crawl.summary.indexed == 4 and len(website.visits) < 20
+
+
+def test_every_page_of_a_cms_with_numbered_pages_is_crawled(crawl, website):
+    website.fallback = lambda request: html(
+        f"Seite {number_in(request)}", "", f"?id={min(number_in(request) + 1, 150)}"
+    )
+    assert len(crawl("/index.php?id=1")) == 150
+
+
+def test_redirects_without_end_are_cut_off(crawl, website):
+    website.pages = {"/robots.txt": "", "/sitemap.xml": ""}
+    website.fallback = lambda request: Answer(status=302, headers={"Location": f"/{number_in(request) + 1}"})
+    assert not crawl() and len(website.visits) < 120
+
+
+def test_sitemaps_lead_to_unlinked_pages_within_the_scope(crawl, website):
+    def xml(root, entry, *paths):
+        entries = "".join(f"<{entry}><loc>{website.url}{path}</loc></{entry}>" for path in paths)
+        return f'<{root} xmlns="http://www.sitemaps.org/schemas/sitemap/0.9">{entries}</{root}>'
+
+    website.pages = {
+        "/robots.txt": f"Sitemap: {website.url}/index.xml",
+        "/index.xml": xml("sitemapindex", "sitemap", "/packed.xml.gz", "/plain.txt", "/index.xml"),
+        "/packed.xml.gz": Answer(
+            gzip.compress(xml("urlset", "url", "/u/a", "/outside").encode()), 200, {"Content-Type": "application/gzip"}
+        ),
+        "/plain.txt": f"{website.url}/u/b\n",
+    } | {path: html(path * 4) for path in ("/u/", "/u/a", "/u/b", "/outside")}
+    assert crawl("/u/") == {"/u/", "/u/a", "/u/b"}
+
+
+@given(st.text("ab/.?&=1", min_size=1, max_size=8))
+def test_following_one_relative_link_again_and_again_ends(link):
+    row, seen = Row("https://a.example/", "", wording="x", parent_wording="x"), set()
+    while row.url not in seen and not trap(row.url, row.cost) and (found := link_ids([link], row.url)):
+        seen.add(row.url)
+        row = Row(found[0], "", cost=link_cost(row, found[0]), wording="x", parent_wording="x")
+        assert len(seen) <= 2001
