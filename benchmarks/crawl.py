@@ -44,9 +44,8 @@ def stock(bench: Bench, shared: Path) -> None:
         finally:
             site.terminate()
     warm = sum(ours[1:]) / 2
-    print(
-        f"{pages} pages: plain.py {seconds:.1f} s, pagesieve {warm:.1f} s, {seconds / warm:.1f}x (warm-up {ours[0]:.1f} s)"
-    )
+    print(f"{pages} pages: plain.py {seconds:.1f} s, pagesieve {warm:.1f} s, {seconds / warm:.1f}x")
+    print(f"pagesieve's runs, the first on a cold Solr: {', '.join(f'{each:.1f} s' for each in ours)}", flush=True)
 
 
 def small_page(number: int, pages: int) -> bytes:

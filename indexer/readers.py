@@ -13,6 +13,7 @@ from pagesieve.indexer.extract.document import Document, Skipped
 
 MAX_SECONDS = 60
 MAX_WORKERS = 4
+_PIPE = 1 << 19  # Most pages then cross in one write.
 
 
 class Readers:
@@ -37,8 +38,9 @@ class Readers:
             _close(worker)
 
     def warm_up(self) -> None:
-        """Start a worker now, while the caller is still busy starting itself."""
-        self.submit(b"", "", "text/html")
+        """Start the workers now, while the caller is still busy starting itself."""
+        for _ in range(self._count):
+            self.submit(b"", "", "text/html")
 
     def submit(self, body: bytes, url: str, content_type: str = "") -> Future[Document]:
         """The document, with its page prepared and its links as ids. The future raises Skipped."""
@@ -49,7 +51,9 @@ class Readers:
         if worker is None:
             command = [sys.executable, "-P", "-m", "pagesieve.indexer.reader_process", str(self._seconds)]
             pipe, one_thread = subprocess.PIPE, os.environ | {"OPENBLAS_NUM_THREADS": "1"}
-            worker = subprocess.Popen(command, stdin=pipe, stdout=pipe, env=one_thread, start_new_session=True)
+            worker = subprocess.Popen(
+                command, stdin=pipe, stdout=pipe, env=one_thread, pipesize=_PIPE, start_new_session=True
+            )
             self._own.worker = worker
             self._started.append(worker)
         assert worker.stdin and worker.stdout

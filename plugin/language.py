@@ -3,8 +3,8 @@
 from functools import cache
 from typing import Any
 
-_SAMPLE = 200
-_SURE = 0.8
+_SAMPLES = (70, 400)
+_SURE, _VERY_SURE = 0.8, 0.95
 
 
 @cache
@@ -16,8 +16,15 @@ def _identifier() -> Any:
 
 def detect_language(text: str) -> str:
     """An ISO 639 code, or "" where the text is too short or too mixed to tell."""
-    if len(text) > 3 * _SAMPLE:
-        # Three samples, so that a foreign abstract or quotation does not decide.
-        text = " ".join(text[len(text) * third // 3 :][:_SAMPLE] for third in range(3))
-    language, confidence = _identifier().classify(text)
-    return str(language) if confidence >= _SURE and language != "zxx" else ""
+    for size in _SAMPLES:
+        # Three places, so that a foreign abstract or quotation does not decide. A little is mostly enough.
+        places = [len(text) * third // 3 for third in range(3)]
+        whole = len(text) <= 3 * size
+        language, confidence = _identifier().classify(
+            text if whole else " ".join(text[at : at + size] for at in places)
+        )
+        if confidence >= (_SURE if whole or size == _SAMPLES[-1] else _VERY_SURE) and language != "zxx":
+            return str(language)
+        if whole:
+            break
+    return ""

@@ -1,5 +1,6 @@
 """Starts the crawl's process and relays its progress. Scrapy's reactor cannot run twice in one process."""
 
+import os
 import pickle
 import subprocess
 import sys
@@ -14,11 +15,13 @@ from pagesieve.store.workspace import Progress
 
 def run_crawl(plan: CrawlPlan, log: Path, progress: Callable[[Progress], None]) -> CrawlSummary:
     command = [sys.executable, "-P", "-m", "pagesieve.indexer.crawl.process"]
-    pipe = subprocess.PIPE
+    pipe, one_thread = subprocess.PIPE, os.environ | {"OPENBLAS_NUM_THREADS": "1"}
     # The crawl ends when its standard input closes, so it never outlives this process.
     with (
         log.open("wb") as errors,
-        subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=errors, start_new_session=True) as child,
+        subprocess.Popen(
+            command, stdin=pipe, stdout=pipe, stderr=errors, env=one_thread, start_new_session=True
+        ) as child,
     ):
         assert child.stdin and child.stdout
         pickle.dump(plan, child.stdin)

@@ -20,7 +20,7 @@ def main() -> None:
 
     with Readers() as readers:
         readers.warm_up()
-        # These load while the first reader starts.
+        # These load while the readers start.
         from scrapy.crawler import AsyncCrawlerProcess
 
         from pagesieve.indexer.crawl.scrapy_settings import scrapy_settings
@@ -41,6 +41,7 @@ def main() -> None:
         if isinstance(result, BaseException) and not isinstance(result, PagesieveError | sqlite3.Error | OSError):
             raise result
         tell(result)
+        os._exit(0)
 
 
 def _end_with_parent() -> None:

@@ -53,10 +53,11 @@ def test_office_file_has_the_words_that_pandoc_finds(shared_data, tmp_path, type
     paths = sorted(shared_data.glob("formats/office/*.docx"))
     assert paths
     for path in paths:
-        if type == "odt":
-            run("pandoc", path, "-L", tmp_path / "words.lua", "-o", path := tmp_path / "converted.odt")
-        theirs = run("pandoc", path, "-t", "plain", "--columns=2000", "-L", tmp_path / "words.lua")
-        shares = agreement(path.read_bytes(), theirs)
+        file, images = tmp_path / f"copy.{type}", ("-L", tmp_path / "words.lua")
+        file.write_bytes(path.read_bytes() if type == "docx" else run("pandoc", path, *images, "-t", type, "-o", "-"))
+        # Pandoc loses some text on the way to ODT and back, so what we have in excess is looked for in the source.
+        readings = (run("pandoc", read, "-t", "plain", "--columns=2000", *images) for read in (file, path))
+        shares = [agreement(file.read_bytes(), theirs)[side] for side, theirs in enumerate(readings)]
         print(path.name, type, shares)
         assert min(shares) > 0.99  # Pandoc's plain text leaves out the title and the captions of pictures.
 
