@@ -75,6 +75,12 @@ class CrawlRun:
             )
         )
 
+    def newly_saying(self, site: str, wording: str) -> list[str]:
+        """The pages with this wording that this run has added."""
+        sql = "SELECT url FROM crawl_urls WHERE run = ? AND site = ? AND wording = ?"
+        sql += " AND state = 'indexed' AND NOT was_indexed"
+        return [url for (url,) in self._database.query(sql, self.id, site, wording)]
+
     def requeue_orphans(self) -> int:
         """Queue the duplicates whose original has changed or gone, to be fetched whole."""
         return self._database.execute(

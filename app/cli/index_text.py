@@ -27,7 +27,10 @@ def crawled(summary: CrawlSummary) -> str:
     done = f"{tried} in {summary.seconds:,.1f} s, wrote {counted(summary.written)} and removed {summary.removed:,}."
     lines = [_indexed(summary, done), *by_reason("Kept as they were", summary.kept)]
     if summary.held_back:
-        lines.append(f"Held back a mass removal on {tally(summary.held_back)}. If it is right, use --allow-removals.")
+        sites = ", ".join(f"{site} ({counted(pages)})" for site, pages in summary.held_back.items())
+        lines.append(
+            f"Held back a mass removal on {sites}. Has the site moved? If the pages are gone, use --allow-removals."
+        )
     if summary.waiting:
         lines.append(
             f"Stopped at the limit with {counted(summary.waiting, 'URL')} to go. The next crawl takes those first."

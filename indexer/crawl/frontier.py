@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import replace
 
 from pagesieve.indexer.crawl.plan import CrawlPlan
-from pagesieve.indexer.crawl.traps import Sessions, link_cost, trap
+from pagesieve.indexer.crawl.traps import Repeats, link_cost, trap
 from pagesieve.store.crawl_runs import CrawlRun
 from pagesieve.store.crawl_table import INDEXED, NEW, NOT_FOLLOWED, CrawlTable, Row
 from pagesieve.store.removals import REMOVED, Removals
@@ -30,7 +30,7 @@ class Frontier:
         self._whole_sites = {site.name for site in plan.sites if site in named}
         self._starts = {start: site for site in plan.sites for start in site.starts}
         self._removed = Removals(table.database, table.index).now()
-        self._sessions = Sessions()
+        self.repeats = Repeats()
         self._seen: set[str] = set()
         self._found: list[Row] = []
 
@@ -49,14 +49,16 @@ class Frontier:
         self.flush()
 
     def follow(self, parent: Row, links: Iterable[str]) -> None:
-        links = list(links)
-        if self._sessions.repeats(parent, links):
-            return
         if len(self._seen) > _REMEMBERED_URLS:
             self._seen.clear()  # It only spares the table some work.
         for url in links:
             if url not in self._seen:
                 self._add(self._row(url, link_cost(parent, url), parent.wording), parent)
+
+    def cut_off(self, parent: Row, links: Iterable[str]) -> None:
+        for url in links:
+            if url not in self._seen:
+                self._add(Row(url, parent.site, NOT_FOLLOWED, "cut off: more views of what was already seen"), parent)
 
     def follow_sitemaps(self, parent: Row, urls: Iterable[str]) -> None:
         """A sitemap may lie outside a site's folder, but not on a host that the crawl has no business with."""

@@ -10,25 +10,38 @@ from pagesieve.indexer.crawl.outcome import Outcome
 from pagesieve.indexer.crawl.plan import CrawlSummary
 from pagesieve.indexer.crawl.recorder import Recorder
 from pagesieve.store.crawl_runs import CrawlRun
-from pagesieve.store.crawl_table import DUPLICATE, INDEXED, LEFT_OUT, CrawlTable
+from pagesieve.store.crawl_table import DUPLICATE, INDEXED, LEFT_OUT, UNREACHABLE, CrawlTable
 
 # A removal is a mass removal from so many pages, if they are at least that share of those visited.
 _MASS = {10: 0.3, 4: 0.75}
 HELD_BACK = "held back: "
+_NOTICE = "many pages show one text"
 
 
 def settle(run: CrawlRun, table: CrawlTable, recorder: Recorder, summary: CrawlSummary, allow_removals: bool) -> None:
     notices, bad_night = (set(), set()) if allow_removals else _suspicions(run)
+    # A URL that is new in the index must not keep the notice either.
+    strays = [url for site, wording in notices if site in bad_night for url in run.newly_saying(site, wording)]
+    recorder.apply(
+        [
+            Outcome(replace(row, state=LEFT_OUT, reason=_NOTICE), held)
+            for url, held in recorder.held(strays).items()
+            if (row := table.find(url))
+        ]
+    )
     for changes in run.changes():
         outcomes = []
         for change in changes:
-            cause = change.leaves or "many pages show one text" * ((change.site, change.wording) in notices)
-            row = table.find(change.url)
+            cause = change.leaves or _NOTICE * ((change.site, change.wording) in notices)
+            row, outcome = table.find(change.url), msgspec.json.decode(change.content, type=Outcome, strict=False)
+            target = table.find(outcome.row.detail) if cause == "redirect" else None
             if cause and change.site in bad_night and row and row.state == INDEXED:
                 table.save([replace(row, reason=HELD_BACK + cause)])
                 summary.held_back[change.site] += 1
+            elif row and target and target.state == UNREACHABLE:
+                table.save([replace(row, reason="redirect to an unreachable page")])
             else:
-                outcomes.append(msgspec.json.decode(change.content, type=Outcome, strict=False))
+                outcomes.append(outcome)
         recorder.apply(_with_canonicals(outcomes, recorder))
 
 

@@ -3,7 +3,6 @@
 import re
 import zlib
 from collections import Counter
-from collections.abc import Sequence
 
 from pagesieve.plugin.page import Page
 from pagesieve.plugin.words import split_words
@@ -11,6 +10,9 @@ from pagesieve.store.crawl_table import Row
 
 # Each link costs a little, and a chain of links may cost this much in all.
 _BUDGET = 2000
+# Of the views of one calendar or list, this many may say nothing new before their links to more are dropped.
+_BARREN_VIEWS = 40
+_REMEMBERED = 500_000
 _MAX_FOLDERS, _MAX_PARAMETERS, _MAX_REPEATS = 25, 12, 3
 _CALENDAR = re.compile(
     r"[kc]alend|termin|veranstaltung|event|agenda|mon(at|th)|jahr|year|woche|week|dat(e|um)=|\b\d{4}[-/_.][01]?\d\b",
@@ -21,30 +23,27 @@ _DATE_WORD = re.compile(
     "(jan|feb|mär|mar|apr|ma[iy]|ju[nl]|aug|sep|o[kc]t|nov|de[zc])(uar|ruar|z|ch|il|e|i|ust|tember|ober|ember)?y?"
     "|(mon|diens|donners|frei|sams|sonn)tag|mittwoch|(mon|tues|wednes|thurs|fri|satur|sun)day"
 )
+_CODE = re.compile(r"[\d/]")
 _SHAPE = re.compile(r"=[^&]*|\d+")
 
 
 def wording(page: Page) -> str:
-    """Equal for pages that differ only in numbers, months and weekdays."""
-    words = split_words(f"{page.title} {page.text[:600]}")
+    """Equal for pages that differ only in numbers, codes, paths, months and weekdays."""
+    words = split_words(" ".join(x for x in f"{page.title} {page.text[:600]}".split() if not _CODE.search(x)))
     return f"{zlib.crc32(' '.join(sorted({word for word in words if not _DATE_WORD.fullmatch(word)})).encode()):x}"
 
 
 def link_cost(parent: Row, url: str) -> float:
     """A calendar ends after 25 steps with nothing new or 250 with, other chains after 2,000 or 20,000."""
     says_the_same = parent.wording == parent.parent_wording
-    if (
-        _CALENDAR.search(url, url.index("/", 8))
-        and _SHAPE.sub("", url) == _SHAPE.sub("", parent.url)
-        and _is_dated(url)
-    ):
+    if _is_dated(url) and _SHAPE.sub("", url) == _SHAPE.sub("", parent.url):
         return parent.cost + (80 if says_the_same else 8)
     return parent.cost + (1 if says_the_same else 0.1)
 
 
 def _is_dated(url: str) -> bool:
     """An event's own page, like /events?id=7, is no step through time."""
-    return not re.search(r"[?&]\w*id=\d+$", url, re.IGNORECASE)
+    return bool(_CALENDAR.search(url, url.index("/", 8))) and not re.search(r"(?i)[?&]\w*id=\d+$", url)
 
 
 def trap(url: str, cost: float) -> str:
@@ -60,16 +59,44 @@ def trap(url: str, cost: float) -> str:
     return "cut off: an endless chain of links, such as a calendar" if cost > _BUDGET else ""
 
 
-class Sessions:
-    """Recognises a page that comes again with nothing changed but the tokens in its address and links."""
+class Repeats:
+    """Recognises pages that a run has in effect seen before, and whose links would only lead to more of the same."""
 
     def __init__(self) -> None:
-        self._seen: set[int] = set()
+        self._first_folder: dict[int, str] = {}
+        self._said: set[int] = set()
+        self._barren = Counter[str]()
 
-    def repeats(self, row: Row, links: Sequence[str]) -> bool:
-        if not _TOKEN.search(row.url):
-            return False
-        look = hash((row.digest, _TOKEN.sub("", " ".join([row.url, *links]))))
-        known = look in self._seen
-        self._seen.add(look)
-        return known
+    def worth_following(self, row: Row, page: Page, links: tuple[str, ...]) -> tuple[str, ...]:
+        if len(self._first_folder) + len(self._said) > _REMEMBERED:
+            self._first_folder, self._said = {}, set()
+        if self._is_echo(row, links):
+            return ()
+        path, _, query = row.url.partition("?")
+        if _is_dated(row.url):
+            view, said = _SHAPE.sub("", row.url), [row.wording]
+        elif "&" in query or "," in query:
+            view, said = path, f"{page.title} {page.text}".split()
+        else:
+            return links
+        known = len(self._said)
+        self._said.update(hash((view, word)) for word in said)
+        if len(self._said) > known:
+            return links
+        self._barren[view] += 1
+        if self._barren[view] <= _BARREN_VIEWS:
+            return links
+        return tuple(link for link in links if view not in (_SHAPE.sub("", link), link.partition("?")[0]))
+
+    def _is_echo(self, row: Row, links: tuple[str, ...]) -> bool:
+        """The same page again, with other tokens in its address and links, or in a folder below itself."""
+        folder = row.url.partition("?")[0].rpartition("/")[0]
+        if has_token := _TOKEN.search(row.url):
+            look = hash((row.digest, _TOKEN.sub("", " ".join([row.url, *links]))))
+        else:
+            look = hash((row.digest, len(links)))
+        first = self._first_folder.get(look)
+        self._first_folder.setdefault(look, folder)
+        if first is None or has_token:
+            return first is not None
+        return folder.count("/") > first.count("/") + 1 and folder.startswith(f"{first}/")

@@ -90,9 +90,11 @@ class Visitor:
         )
         links = () if document.nofollow or rules & {"nofollow", "none"} else document.links
         row = replace(row, state=INDEXED, reason="", detail="", canonical=canonical)
-        row = self._follow(
-            replace(row, digest=page.digest(), wording=wording(page)), (*links, *[canonical] * bool(canonical)), ()
-        )
+        row = replace(row, digest=page.digest(), wording=wording(page))
+        followed = self.frontier.repeats.worth_following(row, page, links)
+        if len(followed) < len(links):
+            self.frontier.cut_off(row, set(links) - set(followed))
+        row = self._follow(row, (*followed, canonical) if canonical else followed, ())
         if document.noindex or rules & {"noindex", "none"}:
             return Outcome(replace(row, state=LEFT_OUT, reason="noindex"), held)
         return Outcome(row, held, page)

@@ -1,3 +1,5 @@
+import secrets
+
 import pytest
 from samples import labelled_pages
 from websites import Answer, html, tagged, town, word
@@ -44,10 +46,12 @@ def test_gone_pages_leave_and_unreachable_ones_stay(crawl, website, why):
         "/3": Answer(status=503),
         "/4": Answer(html(word(4)), headers={"X-Robots-Tag": "noindex"}),
         "/5": Answer("<p>cut", headers={"Content-Length": 99, "Connection": "close"}),
+        "/7": Answer(status=302, headers={"Location": "/error"}),
+        "/error": Answer(status=500),
         "/6": Answer(html(word(6)), headers={"X-Robots-Tag": "otherbot: noindex"}),
     }
     assert everything - crawl() == {"/1", "/2", "/4"}
-    assert crawl.summary.removed == 3 and crawl.summary.kept.total() == 2
+    assert crawl.summary.removed == 3 and crawl.summary.kept.total() == 3
     assert [why(path) for path in ("/2", "/3", "/4")] == ["answered 410", "answered 503", "noindex"]
 
 
@@ -56,7 +60,9 @@ def test_gone_pages_leave_and_unreachable_ones_stay(crawl, website, why):
     "bad_night",
     [
         Answer(status=404),
-        lambda request: html("Wartung", f"Wir sind gleich wieder da. Anfrage {id(request)}."),
+        lambda request: html(
+            "Wartung", f"Wir sind gleich wieder da. Anfrage {secrets.token_hex(12)} an {request.path}"
+        ),
         lambda request: html("Wartung") if "wartung" in request.path else Answer("", 302, {"Location": "/wartung"}),
     ],
     ids=["404", "notice", "redirect"],

@@ -32,6 +32,32 @@ def test_endless_calendar_is_cut_off(crawl, website):
     assert "such as a calendar" in next(iter(crawl.summary.left_out))
 
 
+def test_page_that_answers_in_every_folder_is_cut_off_soon(crawl, website):
+    website.fallback = html("Start", "", "a/", "b/", "c/")
+    assert crawl() == {"/"} and len(website.visits) < 20
+
+
+def test_calendar_that_leads_in_many_directions_is_cut_off(crawl, website):
+    def day(request):
+        number = number_in(request)
+        return html(
+            f"Termine {number}", "Keine Termine.", *(f"?datum={number + step}" for step in (1, -1, 31, -31, 365, -365))
+        )
+
+    website.fallback = day
+    assert len(crawl("/kalender?datum=50000")) < 250
+
+
+def test_combinations_of_filters_are_cut_off(crawl, website):
+    def listing(request):
+        chosen = set(request.path.partition("f=")[2].split(",")) - {""}
+        links = (f"?sort=name&f={','.join(sorted(chosen ^ {letter}))}" for letter in "abcdefghijklmn")
+        return html("Liste", " ".join(word(ord(letter)) for letter in sorted(chosen)), *links)
+
+    website.fallback = listing
+    assert len(crawl("/liste")) < 600 and crawl.summary.left_out["cut off: more views of what was already seen"]
+
+
 def test_session_ids_known_or_not_end_by_themselves(crawl, website):
     def page(request):
         links = (f"/{path}?besuch=1{secrets.token_hex(8)}&PHPSESSID={secrets.token_hex(8)}" for path in "abc")
