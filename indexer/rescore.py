@@ -61,7 +61,9 @@ def _rescore_batch(
 ) -> dict[str, str]:
     verdicts = model.verdicts([held.page.url for held in batch], count_pages(held.page for held in batch))
     decided = list(zip(batch, decide_all(workspace, model.id, [held.key for held in batch], verdicts), strict=True))
-    refused = {} if summary.dry_run else index.change((held, new) for held, new in decided if new != held.decision)
+    refused = (
+        {} if summary.dry_run else index.change((held, new) for held, new in decided if new != held.decision).refused
+    )
     for held, decision in decided:
         if held.page.url not in refused:
             summary.count(held.decision, decision)

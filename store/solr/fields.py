@@ -12,7 +12,9 @@ Fields = dict[str, Any]
 SCHEMA = "pagesieve-1"
 KEY = ("id", "site")
 DECISION = ("relevance", "model", "relevant", "topics", "pinned", "unclassified")
-STATE = (*KEY, *DECISION, "_version_", "digest", "language", "unreadable", "type", "date", "first_seen")
+SCORE = (*KEY, *DECISION, "_version_")
+"""All that re-scoring compares."""
+STATE = (*SCORE, "digest", "language", "unreadable", "type", "date", "first_seen")
 """All docValues, so reading them touches no stored text."""
 TEXT = ("title", "headings", "emphasis", "content")
 WORDS = tuple(f"{zone}_words" for zone in TEXT)
@@ -22,6 +24,8 @@ WORDS = tuple(f"{zone}_words" for zone in TEXT)
 class Held:
     """What the index holds for a page. `page` has no text unless that was asked for."""
 
+    id: str
+    """Solr's key. In our own indexes it is the page's URL."""
     page: Page
     decision: Decision
     digest: str
@@ -51,7 +55,7 @@ def read(fields: Fields) -> Held:
     decision = Decision(
         get("relevance"), get("model"), get("relevant"), topics, get("pinned", False), get("unclassified")
     )
-    return Held(page, decision, get("digest", ""), get("_version_", 0), _read_date(get("first_seen")))
+    return Held(fields["id"], page, decision, get("digest", ""), get("_version_", 0), _read_date(get("first_seen")))
 
 
 def document(page: Page, decision: Decision, first_seen: datetime) -> Fields:
@@ -73,7 +77,7 @@ def document(page: Page, decision: Decision, first_seen: datetime) -> Fields:
 
 def change(held: Held, decision: Decision) -> Fields:
     """Sets only what differs, as Solr then updates the score in place. The version lets a newer write win."""
-    update: Fields = {"id": held.page.url, "_version_": held.version}
+    update: Fields = {"id": held.id, "_version_": held.version}
     for name in DECISION:
         if (value := getattr(decision, name)) != getattr(held.decision, name):
             update[name] = {"set": None if value == () else value}

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
 from datetime import datetime
 from types import SimpleNamespace
 from typing import Any, Self
@@ -22,12 +23,24 @@ from pagesieve.store.solr.server import SolrServer
 EVERY_PAGE = SetRule()
 
 
+@dataclass(frozen=True, slots=True)
+class Updated:
+    """By Solr's key: why pages were refused, and the new versions of others, as far as Solr tells them."""
+
+    refused: dict[str, str]
+    versions: dict[str, int]
+
+
 class Index:
     def __init__(self, server: SolrServer, name: str) -> None:
         self.server = server
         self.name = name
         decoder = SimpleNamespace(decode=msgspec.json.decode)
         self._solr = pysolr.Solr(f"{server.url}/{name}", decoder=decoder, session=server.session)
+
+    def __reduce__(self) -> tuple[object, ...]:
+        """An index crosses to a worker as plain data."""
+        return Index, (self.server, self.name)
 
     @classmethod
     def open(cls, server: SolrServer, name: str) -> Self:
@@ -55,27 +68,39 @@ class Index:
             yield [(found["id"], found.get("site", "")) for found in batch]
 
     def pages(self, rule: SetRule = EVERY_PAGE, text: bool = True) -> Iterator[list[Held]]:
-        """Every page that may meet the rule, in batches."""
-        wanted, rows = (fields.STATE + fields.TEXT, 500) if text else (fields.STATE, 5000)
+        """Every page that may meet the rule, in batches. Without `text`, only its key, decision and version."""
+        wanted, rows = (fields.STATE + fields.TEXT, 500) if text else (fields.SCORE, 5000)
         for batch in self._scan("*:*", rule, wanted, rows):
             yield [fields.read(found) for found in batch]
 
-    def get(self, ids: Sequence[str], text: bool = False) -> dict[str, Held]:
-        """The newest state of these pages, committed or not."""
+    def get(self, urls: Sequence[str], text: bool = False) -> dict[str, Held]:
+        """The newest state of the pages with these URLs, committed or not."""
+        return {held.page.url: held for held in self.fetch(urls, text)}
+
+    def fetch(self, ids: Sequence[str], text: bool = False) -> list[Held]:
+        """The same by Solr's keys. With `text`, the pages are prepared."""
         if not ids:
-            return {}
+            return []
         wanted = fields.STATE + fields.TEXT if text else fields.STATE
         # An empty `ids` makes Solr answer with a list for a single page, too.
         form = {"id": ids, "ids": "", "fl": ",".join(wanted), "expandMacros": "false"}
         answer = self.server.session.json("POST", f"{self.name}/get", data=form)
-        return {found["id"]: fields.read(found) for found in answer["response"]["docs"]}
+        return [fields.read(found) for found in answer["response"]["docs"]]
+
+    @property
+    def cache_name(self) -> str:
+        """Differs wherever the same page of the same version could have other words."""
+        return self.name
+
+    def require_safe_updates(self) -> None:
+        """Raises if writing a decision would lose or double anything. Our own schema is made for it."""
 
     def add(self, pages: Iterable[tuple[Page, Decision, datetime]]) -> dict[str, str]:
         """Write whole pages, each with the time it was first seen. Returns those that Solr refused, with why."""
-        return self._update([fields.document(*page) for page in pages])
+        return self._update([fields.document(*page) for page in pages]).refused
 
-    def change(self, decisions: Iterable[tuple[Held, Decision]]) -> dict[str, str]:
-        """Write decisions, except onto pages that changed since they were read. Returns those, with why."""
+    def change(self, decisions: Iterable[tuple[Held, Decision]]) -> Updated:
+        """Write decisions, except onto pages that changed since they were read."""
         return self._update([fields.change(*decision) for decision in decisions])
 
     def delete(self, ids: Sequence[str]) -> None:
@@ -85,11 +110,14 @@ class Index:
     def commit(self) -> None:
         self._solr.commit()
 
-    def _update(self, documents: list[Fields]) -> dict[str, str]:
+    def _update(self, documents: list[Fields]) -> Updated:
         if not documents:
-            return {}
-        errors = self._post(documents, maxErrors=-1)["responseHeader"].get("errors", ())
-        return {error["id"]: " ".join(str(error["message"]).split()) for error in errors}
+            return Updated({}, {})
+        answer = self._post(documents, maxErrors=-1, versions="true", **{"json.nl": "map"})
+        errors = answer["responseHeader"].get("errors", ())
+        return Updated(
+            {error["id"]: " ".join(str(error["message"]).split()) for error in errors}, answer.get("adds", {})
+        )
 
     def _post(self, body: object, **params: object) -> Any:
         # pysolr's own add() walks every character in Python; this text is normalised already.

@@ -26,10 +26,13 @@ class SolrServer:
             shown = url.rpartition("@")[2]
             raise PagesieveError(f"{shown!r} is no Solr URL. Write it like http://localhost:8983/solr.")
         self.url = f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}{parts.path.rstrip('/') or '/solr'}"
-        self.local = local
+        self.local, self._ca = local, ca
         user = unquote(parts.username or "") or os.environ.get("PAGESIEVE_SOLR_USER", "")
         password = unquote(parts.password or "") or os.environ.get("PAGESIEVE_SOLR_PASSWORD", "")
         self.session = SolrSession(self.url, local, (user, password) if user else None, ca)
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return _connect, (self.url, self.local, self._ca, self.session.auth)
 
     def admin(self, path: str, **params: object) -> Any:
         return self.session.json("GET", path, params={"wt": "json", **params})
@@ -85,3 +88,10 @@ class SolrServer:
         params = {"action": "UPLOAD", "name": "pagesieve"}
         headers = {"Content-Type": "application/octet-stream"}
         self.session.json("POST", "admin/configs", params=params, data=packed.getvalue(), headers=headers)
+
+
+def _connect(url: str, local: bool, ca: str, auth: tuple[str, str] | None) -> SolrServer:
+    """On another machine, which may lack the authority's file and then relies on its own."""
+    server = SolrServer(url, local=local, ca=ca if Path(ca).is_file() else "")
+    server.session.auth = auth
+    return server
