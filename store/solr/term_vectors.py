@@ -18,6 +18,7 @@ class PageCounts:
     language: str
     unreadable: str
     digest: str
+    version: int
 
 
 class _Frequency(msgspec.Struct, gc=False):
@@ -29,6 +30,7 @@ class _Document(msgspec.Struct):
     language: str = ""
     unreadable: str = ""
     digest: str = ""
+    version: int = msgspec.field(default=0, name="_version_")
 
 
 class _Documents(msgspec.Struct):
@@ -48,7 +50,7 @@ def read_term_vectors(index: Index, ids: Sequence[str]) -> Iterator[PageCounts]:
             "pages": " ".join(ids[start : start + _BATCH]),
             "rows": _BATCH,
             "sort": "id asc",
-            "fl": "id,language,unreadable,digest",
+            "fl": "id,language,unreadable,digest,_version_",
             # Document frequencies are per shard and count deleted pages, so only tf is of use.
             "tv.tf": "true",
             "tv.fl": ",".join(fields.WORDS),
@@ -61,7 +63,9 @@ def read_term_vectors(index: Index, ids: Sequence[str]) -> Iterator[PageCounts]:
         for document in answer.response.docs:
             vectors = answer.term_vectors.get(document.id, {})
             zones = [_frequencies(vectors.get(field, {})) for field in fields.WORDS]
-            yield PageCounts(document.id, zones, document.language, document.unreadable, document.digest)
+            yield PageCounts(
+                document.id, zones, document.language, document.unreadable, document.digest, document.version
+            )
 
 
 def _frequencies(vector: str | dict[str, _Frequency]) -> dict[str, int]:
