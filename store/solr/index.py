@@ -115,9 +115,9 @@ class Index:
             return Updated({}, {})
         answer = self._post(documents, maxErrors=-1, versions="true", **{"json.nl": "map"})
         errors = answer["responseHeader"].get("errors", ())
-        return Updated(
-            {error["id"]: " ".join(str(error["message"]).split()) for error in errors}, answer.get("adds", {})
-        )
+        # SolrCloud gives 0 for every page that it passed on to another shard's leader, even if that refused it.
+        versions = {key: version for key, version in answer.get("adds", {}).items() if version > 0}
+        return Updated({error["id"]: " ".join(str(error["message"]).split()) for error in errors}, versions)
 
     def _post(self, body: object, **params: object) -> Any:
         # pysolr's own add() walks every character in Python; this text is normalised already.
