@@ -65,7 +65,8 @@ class SolrServer:
             if cloud:
                 self._upload_configset()
                 config = {"collection.configName": "pagesieve"}
-                self.admin("admin/collections", action="CREATE", name=name, numShards=1, **config)
+                nodes = self.admin("admin/collections", action="CLUSTERSTATUS")["cluster"]["live_nodes"]
+                self.admin("admin/collections", action="CREATE", name=name, numShards=len(nodes), **config)
             else:
                 self.admin("admin/cores", action="CREATE", name=name, configSet="pagesieve")
         except SolrError as error:
