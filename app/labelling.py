@@ -4,10 +4,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from pagesieve.app.arguments import listed, site_names
-from pagesieve.indexer.rescore import RescoreSummary, rescore_pages
+from pagesieve.app.rescoring import rescore
+from pagesieve.indexer.rescoring.loop import Rescorer
+from pagesieve.indexer.rescoring.summary import RescoreSummary
 from pagesieve.plugin.errors import PagesieveError
 from pagesieve.store.labels import ASPECTS, Label
-from pagesieve.store.selection import keys_in, pages_in
+from pagesieve.store.selection import keys_in
 from pagesieve.store.sets import PageSet, SetRule
 from pagesieve.store.topics import Topic
 from pagesieve.store.urls import page_id
@@ -126,13 +128,12 @@ def _find(workspace: Workspace, target: str) -> PageSet | str:
 
 
 def _apply(workspace: Workspace, target: PageSet | str) -> int:
-    index, name = workspace.index(), workspace.models.in_use()
-    if isinstance(target, str):
-        pages = iter([list(index.get([target], text=True).values())])
-    else:
-        index.commit()
-        pages = pages_in(workspace, index, target, "Applying the label")
-    return rescore_pages(workspace, index, workspace.models.load(name), pages, RescoreSummary(name)).pages
+    if isinstance(target, PageSet):
+        return rescore(workspace, set=target.name).pages
+    index, summary = workspace.index(), RescoreSummary()
+    Rescorer(workspace, index, workspace.models.load(), summary).redo([x.id for x in index.get([target]).values()])
+    index.commit()
+    return summary.pages
 
 
 def _describe(workspace: Workspace, page_set: PageSet) -> SetInfo:

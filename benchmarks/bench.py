@@ -6,11 +6,14 @@ import json
 import subprocess
 import sys
 import tempfile
+import threading
 import time
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
+
+import psutil
 
 PROGRAM = Path(sys.executable).with_name("pagesieve")
 Line = dict[str, Any]
@@ -39,12 +42,24 @@ def timed(*command: object, cwd: Path | None = None) -> tuple[float, str]:
 class Bench:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
-        self.seconds = 0.0
+        self.seconds, self.megabytes = 0.0, 0
 
     def __call__(self, *command: object) -> list[Line]:
-        """Run a pagesieve command. `seconds` is then how long it took."""
+        """Run a pagesieve command. Then `seconds` is its wall time, and `megabytes` the peak of all its processes."""
+        done, self.megabytes = threading.Event(), 0
+        watcher = threading.Thread(target=self._watch_memory, args=[done], daemon=True)
+        watcher.start()
         self.seconds, output = timed(PROGRAM, *command, "--json", cwd=self.folder)
+        done.set()
+        watcher.join()
         return [json.loads(line) for line in output.split("\n") if line]
+
+    def _watch_memory(self, done: threading.Event) -> None:
+        while not done.wait(0.5):
+            with suppress(psutil.Error):
+                commands = [child for child in psutil.Process().children() if str(PROGRAM) in child.cmdline()]
+                processes = commands + [below for child in commands for below in child.children(recursive=True)]
+                self.megabytes = max(self.megabytes, sum(process.memory_info().rss for process in processes) >> 20)
 
     def write(self, lines: Iterable[Line]) -> Path:
         path = self.folder / "pages.jsonl"
@@ -66,6 +81,12 @@ class Bench:
 
     def classify(self, model: str, lines: Iterable[Line]) -> list[Line]:
         return self("classify", self.write(lines), "--model", model, "--words", 0)
+
+
+def plain_model(bench: Bench, shared: Path) -> Path:
+    if not (model := bench.folder / "plain.pickle").exists():
+        timed(sys.executable, shared / "peers/plain.py", "train", model, *shared.glob("data/de/train/*.gz"))
+    return model
 
 
 @contextmanager

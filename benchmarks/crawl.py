@@ -11,8 +11,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-import psutil
-from bench import PROGRAM, Bench, arguments, timed, workspace
+from bench import Bench, arguments, plain_model, timed, workspace
 
 SYLLABLES = [a + b for a in "bdfgklmnprstwz" for b in ("a", "e", "i", "o", "u", "an", "er", "ung")]
 
@@ -29,12 +28,10 @@ def new_index(bench: Bench, name: str) -> tuple[str, str]:
 
 def stock(bench: Bench, shared: Path) -> None:
     """Each crawls into an empty index of one Solr, which a crawl has warmed up."""
-    port, plain, model = free_port(), shared / "peers/plain.py", bench.folder / "plain.pickle"
+    port, plain, model = free_port(), shared / "peers/plain.py", plain_model(bench, shared)
     command = [sys.executable, shared / "peers/site.py", shared / "data/html/pages.tar.xz", str(port), "3"]
     with subprocess.Popen(command, stdout=subprocess.PIPE) as site:
         try:
-            if not model.exists():
-                timed(sys.executable, plain, "train", model, *shared.glob("data/de/train/*.gz"))
             site.stdout.readline()
             url, ours = f"http://127.0.0.1:{port}/", []
             for _ in range(3):
@@ -88,17 +85,8 @@ def large(bench: Bench, shared: Path) -> None:
     """Memory is that of all pagesieve's processes together, without Solr."""
     for pages in (10_000, 100_000):
         with small_sites(1, pages) as (url,):
-            command = [PROGRAM, "crawl", url, "--delay", "0", "--index", new_index(bench, "large")[0]]
-            start, peak = time.perf_counter(), 0
-            with psutil.Popen(command, cwd=bench.folder, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as crawl:
-                while crawl.poll() is None:
-                    try:
-                        peak = max(peak, sum(x.memory_info().rss for x in [crawl, *crawl.children(recursive=True)]))
-                    except psutil.NoSuchProcess:
-                        continue
-                    time.sleep(0.25)
-                said = crawl.stdout.readline().decode().partition(" pages")[0]
-        print(f"{said} pages: {pages / (time.perf_counter() - start):.0f} a second, {peak >> 20} MB", flush=True)
+            indexed = bench("crawl", url, "--delay", 0, "--index", new_index(bench, "large")[0])[0]["indexed"]
+        print(f"{indexed:,} pages: {indexed / bench.seconds:.0f} a second, {bench.megabytes} MB", flush=True)
 
 
 def many(bench: Bench, shared: Path) -> None:

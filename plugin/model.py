@@ -13,7 +13,7 @@ import msgspec
 import numpy as np
 from scipy.sparse import csr_array
 
-from pagesieve.plugin.counts import Counts, Flags, Floats, count_pages
+from pagesieve.plugin.counts import Counts, Flags, Floats, Rows, count_pages
 from pagesieve.plugin.features import text_keys
 from pagesieve.plugin.model_file import MALFORMED, Arrays, damaged, read_model_file, write_model_file
 from pagesieve.plugin.page import Page
@@ -38,6 +38,9 @@ class Judgements:
     probabilities: Floats
     holds: Flags
     unclassified: list[str | None]
+
+    def take(self, rows: Rows) -> "Judgements":
+        return Judgements(self.probabilities[rows], self.holds[rows], [self.unclassified[row] for row in rows.tolist()])
 
 
 def probabilities_of(log_odds: Floats) -> Floats:
@@ -105,8 +108,14 @@ class Model:
         return self.verdicts([page.url for page in prepared], count_pages(prepared), words)
 
     def verdicts(self, urls: Sequence[str], counts: Counts, words: int = 0) -> list[Verdict]:
-        judged, topics, first_topic = self.judge(counts), self.topics, int(RELEVANCE in self.outputs)
-        evidence = self._evidence(counts, judged, words) if words else [()] * len(counts)
+        judged = self.judge(counts)
+        return self.worded(urls, judged, self._evidence(counts, judged, words) if words else ())
+
+    def worded(
+        self, urls: Sequence[str], judged: Judgements, evidence: Sequence[tuple[Evidence, ...]] = ()
+    ) -> list[Verdict]:
+        """Judgements as verdicts."""
+        topics, first_topic, evidence = self.topics, int(RELEVANCE in self.outputs), evidence or [()] * len(urls)
         rows = zip(urls, judged.probabilities[:, 0].tolist(), judged.holds.tolist(), judged.unclassified, strict=True)
         return [
             Verdict(url, None, None, unclassified=reason)

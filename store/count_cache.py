@@ -1,33 +1,66 @@
-"""Word counts on disk, by content digest. Only a cache: stale, damaged or deleted, it changes no result."""
+"""Word counts on disk. Only a cache: stale, damaged or deleted, it changes no result."""
 
+import hashlib
 import secrets
 import zipfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from pagesieve.plugin.atomic_file import atomic_file
-from pagesieve.plugin.counts import Counts, Rows
+from pagesieve.plugin.counts import Counts
 from pagesieve.plugin.errors import PagesieveError
 from pagesieve.plugin.page import ZONES
 
 FORMAT = 1
 _UNREADABLE = (OSError, EOFError, ValueError, KeyError, RuntimeError, zipfile.BadZipFile)
+_ENTRY = np.dtype([("page", np.int64), ("version", np.int64), ("file", np.int64), ("row", np.int32)])
+Places = NDArray[np.void]
+"""For each page, the `file` and `row` with its counts. File 0 means that the cache lacks them."""
 
 
 class CountCache:
-    """A folder of files that never change, each with the counts of some thousand pages. Zip's checksums guard them."""
+    """Files that never change, each with the counts of some thousand pages, and a ledger of whose they are.
+
+    The ledger ties counts to a page's version in Solr, so they lapse whoever writes it. Checksums guard all files.
+    """
 
     def __init__(self, folder: Path) -> None:
         self._folder = folder / f"counts-{FORMAT}"
+        self._ledger = np.zeros(0, _ENTRY)
+        self._noted: list[Places] = []
+        with suppress(*_UNREADABLE), np.load(self._folder / "ledger.npz") as file:
+            self._ledger = file["entries"].astype(_ENTRY)
+        self._pages = np.ascontiguousarray(self._ledger["page"])
 
-    def store(self, digests: Sequence[str], counts: Counts) -> None:
+    def find(self, ids: Sequence[str], versions: Sequence[int]) -> Places:
+        places = _entries(ids, versions)
+        if len(self._ledger):
+            known = self._ledger.take(np.searchsorted(self._pages, places["page"]), mode="clip")
+            current = (known["page"] == places["page"]) & (known["version"] == places["version"])
+            places[current] = known[current]
+        return places
+
+    def read(self, file: int) -> Counts | None:
+        with suppress(*_UNREADABLE), np.load(self._folder / f"{file:x}.npz") as arrays:
+            words, languages = arrays["words"].tobytes().decode().split(), arrays["languages"].tolist()
+            zones = tuple(
+                csr_array(
+                    tuple(arrays[f"{zone}-{part}"].astype(np.int32) for part in ("counts", "words", "ends")),
+                    shape=(len(languages), len(words)),
+                )
+                for zone in ZONES
+            )
+            return Counts(words, zones, languages, arrays["unreadable"].tolist())
+        return None
+
+    def store(self, ids: Sequence[str], versions: Sequence[int], counts: Counts) -> Places:
         arrays = {
-            "digests": _digest_array(digests),
             "words": np.frombuffer(" ".join(counts.words).encode(), np.uint8),
             "languages": np.array(counts.languages, np.str_),
             "unreadable": np.array(counts.unreadable, np.str_),
@@ -35,38 +68,42 @@ class CountCache:
         for name, zone in zip(ZONES, counts.zones, strict=True):
             for part, values in {"counts": zone.data, "words": zone.indices, "ends": zone.indptr}.items():
                 arrays[f"{name}-{part}"] = values.astype(np.min_scalar_type(values.max(initial=0)))
+        places, file = _entries(ids, versions), 1 + secrets.randbits(62)
+        places["file"], places["row"] = file, np.arange(len(ids))
+        self._write(f"{file:x}.npz", arrays)
+        self._noted.append(places)
+        return places
+
+    def carry_over(self, places: Places, versions: Sequence[int]) -> None:
+        """Note the versions that pages got from a write that left their text alone."""
+        moved = places.copy()
+        moved["version"] = versions
+        self._noted.append(moved[moved["version"] > 0])
+
+    def save(self) -> None:
+        """Write the ledger, and delete the files that it no longer needs."""
+        if not self._noted:
+            return
+        newest_first = np.concatenate([*reversed(self._noted), self._ledger])
+        self._pages, first = np.unique(newest_first["page"], return_index=True)
+        self._ledger, self._noted = newest_first[first], []
+        self._write("ledger.npz", {"entries": self._ledger})
+        needed = {"ledger", *(f"{file:x}" for file in np.unique(self._ledger["file"]).tolist())}
+        with suppress(OSError):
+            for path in self._folder.glob("*.npz"):
+                if path.stem not in needed:
+                    path.unlink()
+
+    def _write(self, name: str, arrays: dict[str, Any]) -> None:
         # A full or read-only disk costs speed, no more.
         with suppress(OSError, PagesieveError):
             self._folder.mkdir(parents=True, exist_ok=True)
-            with atomic_file(self._folder / f"{secrets.token_hex(8)}.npz") as file:
+            with atomic_file(self._folder / name) as file:
                 np.savez(file, allow_pickle=False, **arrays)
 
-    def find(self, digests: Sequence[str]) -> Iterator[tuple[Rows, Counts]]:
-        """Positions in `digests` with their counts, file by file. No position comes twice."""
-        wanted = _digest_array(digests)
-        missing = np.flatnonzero(wanted != b"")
-        for path in sorted(self._folder.glob("*.npz")):
-            with suppress(*_UNREADABLE), np.load(path) as file:
-                held = file["digests"]
-                order = np.argsort(held)
-                rows = order.take(np.searchsorted(held, wanted[missing], sorter=order), mode="clip")
-                if (hit := held[rows] == wanted[missing]).any():
-                    found = missing[hit], _read(file).take(rows[hit])
-                    missing = missing[~hit]
-                    yield found
 
-
-def _digest_array(digests: Sequence[str]) -> NDArray[np.bytes_]:
-    return np.array([digest.encode() for digest in digests], "S24")
-
-
-def _read(file: np.lib.npyio.NpzFile) -> Counts:
-    words, languages = file["words"].tobytes().decode().split(), file["languages"].tolist()
-    zones = tuple(
-        csr_array(
-            tuple(file[f"{zone}-{part}"].astype(np.int32) for part in ("counts", "words", "ends")),
-            shape=(len(languages), len(words)),
-        )
-        for zone in ZONES
-    )
-    return Counts(words, zones, languages, file["unreadable"].tolist())
+def _entries(ids: Iterable[str], versions: Sequence[int]) -> Places:
+    entries = np.zeros(len(versions), _ENTRY)
+    hashes = b"".join([hashlib.blake2b(page.encode(), digest_size=8).digest() for page in ids])
+    entries["page"], entries["version"] = np.frombuffer(hashes, "<i8"), versions
+    return entries

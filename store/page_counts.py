@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
+import numpy as np
+
 from pagesieve.plugin.counts import Counts, CountsBuilder
 from pagesieve.store.count_cache import CountCache
 from pagesieve.store.solr.fields import Held
@@ -12,24 +14,31 @@ from pagesieve.store.workspace import Progress, Workspace
 _PAGES_A_FILE = 5000
 
 
+def open_cache(workspace: Workspace, index: Index) -> CountCache:
+    return CountCache(workspace.home / "cache" / index.cache_name)
+
+
 def counts_of(workspace: Workspace, index: Index, pages: Sequence[Held]) -> Iterator[tuple[list[str], Counts]]:
-    """Ids with their counts, in pieces and in no set order. A page that was deleted meanwhile is missing."""
-    cache = CountCache(workspace.home / "cache" / index.name)
-    missing = {held.page.url: None for held in pages}
-    for positions, counts in cache.find([held.digest for held in pages]):
-        found = [pages[position].page.url for position in positions.tolist()]
-        for page in found:
-            del missing[page]
-        yield found, counts
-    unread = list(missing)
+    """URLs with their counts, in pieces and in no set order. A page that was deleted meanwhile is missing."""
+    cache = open_cache(workspace, index)
+    places = cache.find([held.id for held in pages], [held.version for held in pages])
+    unread: list[Held] = []
+    for file in np.unique(places["file"]).tolist():
+        positions = np.flatnonzero(places["file"] == file)
+        some = [pages[position] for position in positions.tolist()]
+        if counts := cache.read(file):
+            yield [held.page.url for held in some], counts.take(places["row"][positions])
+        else:
+            unread += some
     for start in range(0, len(unread), _PAGES_A_FILE):
         workspace.progress(Progress("Reading term vectors", start, len(unread)))
-        builder, ids, digests = CountsBuilder(), [], []
-        for vectors in read_term_vectors(index, unread[start : start + _PAGES_A_FILE]):
+        url_of = {held.id: held.page.url for held in unread[start : start + _PAGES_A_FILE]}
+        builder, versions = CountsBuilder(), {}
+        for vectors in read_term_vectors(index, list(url_of)):
             builder.add(vectors.zones, vectors.language, vectors.unreadable)
-            ids.append(vectors.id)
-            digests.append(vectors.digest)
-        if ids:
+            versions[vectors.id] = vectors.version
+        if versions:
             counts = builder.build()
-            cache.store(digests, counts)
-            yield ids, counts
+            cache.store(list(versions), list(versions.values()), counts)
+            yield [url_of[page] for page in versions], counts
+    cache.save()

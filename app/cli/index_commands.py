@@ -86,6 +86,8 @@ def rescore(
     model: ModelOption = None,
     set: SetOption = None,
     dry_run: Annotated[bool, Option("--dry-run", help="Write nothing, and show what would change.")] = False,
+    cluster: Annotated[str | None, Option(help="Count words on the Dask scheduler at this address.")] = None,
 ) -> None:
     """Apply a model to the indexed pages, and put it in use."""
-    run.show(pagesieve.rescore(run.workspace, model=model, set=set, dry_run=dry_run), text.rescored)
+    summary = pagesieve.rescore(run.workspace, model=model, set=set, dry_run=dry_run, cluster=cluster)
+    run.show(summary, text.rescored)

@@ -4,16 +4,18 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from pagesieve.app.cli.text import by_reason, counted, evidence, label, tally
+from pagesieve.app.cli.text import by_reason, counted, evidence, label, table, tally
 
 if TYPE_CHECKING:
     from pagesieve.app.explaining import Explanation
     from pagesieve.indexer.crawl.plan import CrawlSummary
     from pagesieve.indexer.importer import ImportSummary
-    from pagesieve.indexer.rescore import RescoreSummary
+    from pagesieve.indexer.rescoring.summary import RescoreSummary, Shift
     from pagesieve.indexer.tally import Tally
     from pagesieve.plugin.verdict import Verdict
     from pagesieve.store.solr.search import Hit, SearchResult
+
+_ROWS = 25
 
 
 def _indexed(summary: Tally, *more: str) -> str:
@@ -43,7 +45,20 @@ def imported(summary: ImportSummary) -> str:
     return _indexed(summary, f"{summary.labelled:,} came with a label.", new_topics)
 
 
+def _shifts(heading: str, shifts: dict[str, Shift]) -> list[str]:
+    largest = sorted(shifts.items(), key=lambda entry: -entry[1].gained - entry[1].lost)[:_ROWS]
+    rows = ([f"  {name}", x.gained, x.lost, *(x.gained_examples + x.lost_examples)[:1]] for name, x in largest)
+    more = [f"  and {len(shifts) - _ROWS:,} more, which --json lists"] * (len(shifts) > _ROWS)
+    return [table([[heading, "gained", "lost", "such as"], *rows]), *more] if shifts else []
+
+
 def rescored(summary: RescoreSummary) -> str:
+    examples = [f"  + {url}" for url in summary.gained_examples] + [f"  - {url}" for url in summary.lost_examples]
+    shifts = _shifts("Relevant, by site", summary.by_site) + _shifts("Topics", summary.by_topic)
+    return "\n".join([_rescored(summary), *examples, *shifts])
+
+
+def _rescored(summary: RescoreSummary) -> str:
     return (
         f"{'Dry run of' if summary.dry_run else 'Re-scored with'} {summary.model}: {counted(summary.pages)},"
         f" {summary.relevant:,} relevant (+{summary.gained:,}, -{summary.lost:,}),"

@@ -10,7 +10,8 @@ import msgspec
 from pagesieve.indexer.crawl.duplicates import find_duplicates
 from pagesieve.indexer.crawl.outcome import Outcome
 from pagesieve.indexer.crawl.plan import CrawlSummary
-from pagesieve.indexer.rescore import RescoreSummary, rescore_pages
+from pagesieve.indexer.rescoring.loop import Rescorer
+from pagesieve.indexer.rescoring.summary import RescoreSummary
 from pagesieve.indexer.writer import write_pages
 from pagesieve.plugin.model import Model
 from pagesieve.store.crawl_runs import Change, CrawlRun
@@ -85,9 +86,7 @@ class Recorder:
     def _judge_again(self, unchanged: Sequence[Held]) -> dict[str, Decision]:
         """Pages that have not changed still need the verdict of a model that has."""
         stale = [held.page.url for held in unchanged if held.decision.model != self._model.id]
-        if stale:
-            pages = list(self._index.get(stale, text=True).values())
-            rescore_pages(self._workspace, self._index, self._model, [pages], RescoreSummary(""))
+        Rescorer(self._workspace, self._index, self._model, RescoreSummary()).redo(stale)
         return {held.page.url: held.decision for held in (*unchanged, *self._index.get(stale).values())}
 
     def _as_it_was(self, outcome: Outcome) -> Row:

@@ -1,7 +1,13 @@
+import shutil
+from dataclasses import replace
+
+import pytest
 from samples import labelled_pages
 
 import pagesieve
-from pagesieve.indexer.rescore import RescoreSummary, rescore_pages
+from pagesieve.indexer.rescoring.loop import Rescorer
+from pagesieve.indexer.rescoring.slices import workers
+from pagesieve.indexer.rescoring.summary import RescoreSummary
 
 
 def contrary_model(workspace, fill):
@@ -24,11 +30,22 @@ def test_rescore_changes_verdicts_alone_and_going_back_restores_them(workspace, 
     assert exported() == before
 
 
-def test_dry_run_writes_nothing(workspace, fill, exported):
+def test_dry_run_writes_nothing_and_tells_what_a_real_run_does(workspace, fill, exported):
     contrary_model(workspace, fill)
     before = exported()
-    assert pagesieve.rescore(workspace, model="contrary", dry_run=True).written == 60
+    dry = pagesieve.rescore(workspace, model="contrary", dry_run=True)
     assert exported() == before and pagesieve.get_model(workspace).name == "starter"
+    assert (dry.written, dry.by_site["a.example"].gained, dry.by_topic["wasser"].lost) == (60, 7, 20)
+    assert all("/rathaus/" in url for url in dry.gained_examples)
+    assert pagesieve.rescore(workspace, model="contrary") == replace(dry, dry_run=False)
+
+
+def test_text_that_another_program_edits_is_not_judged_from_the_cache(workspace, fill, exported):
+    fill([{"url": "https://a.example/", "text": "Der Naturschutz am Gewässer"}])
+    pagesieve.rescore(workspace)
+    edit = [{"id": "https://a.example/", "content": {"set": "Die Steuererklärung beim Finanzamt"}}]
+    workspace.server().session.json("POST", f"{workspace.index_name}/update", json=edit)
+    assert pagesieve.rescore(workspace).lost == 1
 
 
 def test_set_limits_the_rescore(workspace, fill):
@@ -37,13 +54,19 @@ def test_set_limits_the_rescore(workspace, fill):
     assert pagesieve.rescore(workspace, model="contrary", set="a").written == 14
 
 
-def test_pages_deleted_or_rewritten_meanwhile_keep_the_newer_state(workspace, fill, exported):
+@pytest.mark.parametrize("cached", [True, False])
+def test_pages_deleted_or_rewritten_meanwhile_keep_the_newer_state(workspace, fill, exported, cached):
     contrary_model(workspace, fill)
+    if not cached:
+        shutil.rmtree(workspace.home / "cache")
     index, model = workspace.index(), workspace.models.load("contrary")
     (read_before,) = index.pages()
     gone, rewritten = [held.page.url for held in read_before if "/wasser/" in held.page.url][:2]
     index.delete([gone])
     fill([{"url": rewritten, "text": "Personalausweis Standesamt Elterngeld"}])
-    assert rescore_pages(workspace, index, model, [read_before], RescoreSummary("contrary")).pages == 59
+    with workers(None) as counting:
+        Rescorer(workspace, index, model, summary := RescoreSummary()).run([read_before], counting)
+    index.commit()
+    assert summary.pages == 59
     after = exported()
     assert gone not in after and after[rewritten]["verdict"]["relevant"] is True

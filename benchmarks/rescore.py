@@ -1,0 +1,69 @@
+"""Re-scoring against the stock stack, on pages of about 3,000 characters made from the German documents."""
+
+import random
+import shutil
+import sys
+from collections import defaultdict
+from collections.abc import Iterator
+from pathlib import Path
+
+from bench import Bench, Line, arguments, plain_model, read_lines, timed, workspace
+
+LENGTH = 3000
+
+
+def pages(data: Path, count: int) -> Iterator[Line]:
+    """Each page joins passages from documents with the same labels, so that it has a subject."""
+    alike, chance = defaultdict(list), random.Random(0)
+    documents = read_lines(data.glob("de/train/*.gz"))
+    for document in documents:
+        alike[document["relevant"], str(document["topics"])].append(document["text"])
+    for number in range(count):
+        first, text = chance.choice(documents), ""
+        while len(text) < LENGTH:
+            passage = chance.choice(alike[first["relevant"], str(first["topics"])])
+            start = chance.randrange(max(1, len(passage) - 1000))
+            text += passage[start : start + 1000] + "\n"
+        yield {"url": f"https://site{number % 50}.example/{number}", "title": first["title"], "text": text[:LENGTH]}
+
+
+def prepare(bench: Bench, data: Path, count: int) -> str:
+    """The starter model has judged the index. The new one has learned from all its sources but one."""
+    index = f"pages-{count}"
+    if not bench("solr", "start", "--index", index)[0]["indexes"][index]:
+        bench("import", bench.write(pages(data, count)), "--index", index, "--model", "starter")
+        print(f"import, with the very first scoring: {bench.seconds:.0f} s", flush=True)
+    if "new" not in {model["name"] for model in bench("models", "list")}:
+        bench.fill("german", *data.glob("de/train/*.gz"))
+        bench.add_set("german", "most", "--not-site", "municipal-open-data")
+        bench.train("new", "--index", "german", "--set", "most", "--base", "none")
+    return index
+
+
+if __name__ == "__main__":
+    parser = arguments(__doc__)
+    parser.add_argument("--pages", type=int, default=200_000)
+    parser.add_argument("--prepare", action="store_true", help="only fill the index")
+    parser.add_argument("--no-stock", action="store_true", help="leave out the stock stack")
+    asked = parser.parse_args()
+    with workspace(asked.workspace) as bench:
+        index, ours = prepare(bench, asked.shared / "data", asked.pages), {}
+        if asked.prepare:
+            sys.exit()
+        shutil.rmtree(bench.folder / ".pagesieve" / "cache" / index, ignore_errors=True)
+        for cache, model in (("no cache", "new"), ("cached", "starter")):
+            (done,) = bench("rescore", "--model", model, "--index", index)
+            ours[cache], changed = bench.seconds, (done["gained"] + done["lost"], done["topics_changed"])
+            print(
+                f"{cache}: {bench.seconds:.1f} s, {bench.megabytes} MB; changed (relevance, topics): {changed}",
+                flush=True,
+            )
+        if not asked.no_stock:
+            core = f"{bench('solr', 'status')[0]['url']}/{index}"
+            seconds, _ = timed(
+                sys.executable, asked.shared / "peers/plain.py", "rescore", plain_model(bench, asked.shared), core
+            )
+            print(
+                f"plain.py: {seconds:.1f} s;",
+                ", ".join(f"{seconds / took:.1f}x {cache}" for cache, took in ours.items()),
+            )

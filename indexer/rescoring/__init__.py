@@ -1,0 +1,1 @@
+"""Re-scoring: works out what each page should hold, compares, and writes the difference."""

@@ -1,0 +1,84 @@
+"""Counting the words of pages that the cache lacks. A slice only reads, so it may run anywhere, and twice."""
+
+import os
+from collections.abc import Callable, Iterator
+from concurrent.futures import Executor, Future
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
+
+from pagesieve.plugin.counts import Counts, count_pages
+from pagesieve.plugin.errors import PagesieveError
+from pagesieve.plugin.page import Page
+from pagesieve.store.solr.index import Index
+
+SLICE = 2500
+_PAGES_A_REQUEST = 250
+_MAX_LOCAL_WORKERS = 8
+
+
+@dataclass(frozen=True, slots=True)
+class Counted:
+    """The pages that still exist, with the versions that were counted."""
+
+    ids: list[str]
+    versions: list[int]
+    counts: Counts
+
+
+def count_slice(index: Index, ids: list[str]) -> Counted:
+    found, versions = [], []
+
+    def pages() -> Iterator[Page]:
+        for start in range(0, len(ids), _PAGES_A_REQUEST):
+            for held in index.fetch(ids[start : start + _PAGES_A_REQUEST], text=True):
+                found.append(held.id)
+                versions.append(held.version)
+                yield held.page
+
+    return Counted(found, versions, count_pages(pages()))
+
+
+@dataclass(frozen=True, slots=True)
+class Workers:
+    count: int
+    submit: Callable[[Index, list[str]], Future[Counted]]
+
+
+@contextmanager
+def workers(cluster: str | None) -> Iterator[Workers]:
+    """Dask's workers at that address, else local processes, which start only once there is a whole slice to count."""
+    with ExitStack() as stack:
+        pool, count = _connect(cluster, stack) if cluster else (None, min(os.cpu_count() or 1, _MAX_LOCAL_WORKERS))
+
+        def submit(index: Index, ids: list[str]) -> Future[Counted]:
+            nonlocal pool
+            if not pool and len(ids) < SLICE // 2:
+                done = Future[Counted]()
+                done.set_result(count_slice(index, ids))
+                return done
+            if not pool:
+                # Unlike the standard pool, it does not run the caller's script again, and idle workers end themselves.
+                from loky import ProcessPoolExecutor
+
+                local = pool = ProcessPoolExecutor(count, timeout=20, env={"OPENBLAS_NUM_THREADS": "1"})
+                stack.callback(local.shutdown, kill_workers=True)
+            return pool.submit(count_slice, index, ids)
+
+        yield Workers(count, submit)
+
+
+def _connect(address: str, stack: ExitStack) -> tuple[Executor, int]:
+    try:
+        from distributed import Client
+    except ImportError:
+        raise PagesieveError(
+            "--cluster needs Dask. Install pagesieve with its extra: pip install '.[cluster]'."
+        ) from None
+    try:
+        client = stack.enter_context(Client(address, timeout=10, set_as_default=False))
+        client.wait_for_workers(1, timeout=60)
+    except (OSError, ValueError, TypeError):
+        raise PagesieveError(
+            f"No Dask scheduler with a worker answers at {address}. Write it like tcp://host:8786."
+        ) from None
+    return client.get_executor(pure=False), sum(client.nthreads().values())
