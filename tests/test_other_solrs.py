@@ -1,0 +1,142 @@
+"""The main paths on a SolrCloud of two shards, and on a standalone Solr 10."""
+
+from collections import Counter
+from dataclasses import replace
+
+import pytest
+from samples import labelled_pages, write_lines
+from websites import html, town
+
+import pagesieve
+from pagesieve.store.local_solr.server import LocalSolr
+from pagesieve.store.solr.index import Index
+from pagesieve.store.solr.server import SolrServer
+
+
+@pytest.fixture(scope="module")
+def solr_10(tmp_path_factory):
+    solr = LocalSolr(tmp_path_factory.mktemp("solr-10"), "10.0.0", "384m")
+    try:
+        yield solr.start()
+    finally:
+        solr.stop()
+
+
+@pytest.fixture(params=["solr_cloud", "solr_10"])
+def nodes(request):
+    found = request.getfixturevalue(request.param)
+    return found if isinstance(found, list) else [found]
+
+
+@pytest.fixture
+def solr_url(nodes):
+    """Puts `workspace` on each of these servers in turn."""
+    return nodes[0]
+
+
+def pages_by_node(urls, name):
+    """What each node holds by itself."""
+    return [Index(SolrServer(url), name).select(rows=0, distrib="false")["response"]["numFound"] for url in urls]
+
+
+def test_imported_pages_are_exported_found_and_pinned(workspace, nodes, fill, exported):
+    pages = labelled_pages()
+    fill(pages)
+    spread = pages_by_node(nodes, workspace.index_name)
+    assert all(spread) and sum(spread) == 60
+
+    lines = exported()
+    keys = ("url", "title", "text", "relevant", "topics")
+    assert len(lines) == 60 and all(lines[page["url"]][key] == page[key] for page in pages for key in keys)
+
+    wanted = [lines[page["url"]] for page in pages if "Deponie" in f"{page['title']} {page['text']}"]
+    found = pagesieve.search(workspace, "Deponie", limit=60)
+    assert sorted(hit.url for hit in found.hits) == sorted(line["url"] for line in wanted)
+    assert found.sites == Counter(line["site"] for line in wanted)
+    assert found.topics == Counter(topic for line in wanted for topic in line["verdict"]["topics"]) != {}
+    for hit in found.hits:
+        marked = [hit.snippet[start:end] for start, end in hit.highlights]
+        assert hit.snippet and marked == ["Deponie"] * lines[hit.url]["text"].count("Deponie")
+
+    pinned = [page["url"] for page in pages if "/rathaus/" in page["url"]][:6]
+    for url in pinned:
+        pagesieve.label(workspace, url, relevant=True, topics=["strahlung"])
+    pagesieve.rescore(workspace)
+    assert {hit.url for hit in pagesieve.search(workspace, relevant=True, topics=["strahlung"]).hits} == set(pinned)
+
+
+def test_rescore_changes_verdicts_alone_and_going_back_restores_them(workspace, fill, exported):
+    def other_fields():
+        verdict = ("relevance", "model", "relevant", "topics", "_version_")
+        found = workspace.index().select(fl="*", rows=100, sort="id asc")["response"]["docs"]
+        return [{name: value for name, value in page.items() if name not in verdict} for page in found]
+
+    # Turned-round labels make a model that changes every decision.
+    fill([page | {"relevant": not page["relevant"], "topics": None} for page in labelled_pages()])
+    pagesieve.train(workspace, "contrary", base="none")
+    before, fields = exported(), other_fields()
+    hits = pagesieve.search(workspace, "*wasser").total
+
+    summary = pagesieve.rescore(workspace, model="contrary")
+    assert (summary.pages, summary.gained, summary.lost) == (60, 20, 40)
+    assert all(line["verdict"]["relevant"] == line["relevant"] for line in exported().values())
+    assert other_fields() == fields
+    assert pagesieve.search(workspace, "*wasser").total == hits > 0
+    assert pagesieve.rescore(workspace).written == 0
+
+    pagesieve.rescore(workspace, model="starter")
+    assert exported() == before
+
+
+def test_pages_deleted_or_imported_after_they_were_read_keep_the_newer_state(workspace, nodes, fill):
+    def held_now():
+        index.commit()
+        return {held.id: held for batch in index.pages() for held in batch}
+
+    fill(labelled_pages())
+    index = workspace.index()
+    # Solr writes a score in place, and rewrites the page for a topic. Each has its own check of the version.
+    for change in ({"relevance": 0.25}, {"topics": ("strahlung",)}):
+        read = held_now()
+        # Enough of each that both shards get some.
+        gone, imported, untouched = list(read)[:8], list(read)[-8:], list(read)[8:-8]
+        index.delete(gone)
+        fill([{"url": url, "text": f"Personalausweis Standesamt Elterngeld {' '.join(change)}"} for url in imported])
+        newer = held_now()
+
+        updated = index.change([(held, replace(held.decision, **change)) for held in read.values()])
+        after = held_now()
+        assert set(updated.refused) == {*gone, *imported}
+        assert set(after) == {*imported, *untouched}
+        assert all(after[url] == newer[url] for url in imported)
+        assert all(after[url].decision == replace(read[url].decision, **change) for url in untouched)
+        # A node tells the new versions of its own shard only.
+        assert updated.versions.items() <= {url: after[url].version for url in untouched}.items()
+        assert len(updated.versions) == len(untouched) or len(nodes) > 1
+
+
+def test_two_workspaces_crawl_their_sites_into_one_index(workspace, nodes, websites, tmp_path_factory):
+    other = pagesieve.Workspace(tmp_path_factory.mktemp("other"), solr=nodes[-1], index=workspace.index_name)
+    ours, theirs = websites(), websites()
+    ours.pages, theirs.pages = town(12), {path: page for path, page in town(24).items() if path not in town(12)}
+    theirs.pages["/"] = html("Nachbarstadt", "", *theirs.pages)
+
+    pagesieve.crawl(workspace, [ours.url], delay=0)
+    pagesieve.crawl(other, [theirs.url], delay=0)
+    # A later crawl removes the pages that it no longer finds, and must not count the other's among them.
+    pagesieve.crawl(workspace, [ours.url], delay=0)
+    found = {hit.url for hit in pagesieve.search(other, limit=100).hits}
+    assert found == {site.url + path for site in (ours, theirs) for path in site.pages}
+
+
+def test_two_shards_give_the_same_dictionary_as_one(solr_cloud, solr_10, tmp_path_factory):
+    def dictionary(urls):
+        workspace = pagesieve.Workspace(tmp_path_factory.mktemp("workspace"), solr=urls[0], index="dictionary")
+        pagesieve.import_pages(workspace, [write_lines(workspace.folder / "pages.jsonl", labelled_pages())])
+        spread = pages_by_node(urls, "dictionary")
+        assert all(spread) and sum(spread) == 60
+        return pagesieve.build_dictionary(workspace, "terms")
+
+    sharded = dictionary(solr_cloud)
+    assert sharded.pages == 60 and sharded.terms
+    assert sharded == dictionary([solr_10])
