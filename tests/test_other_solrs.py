@@ -1,6 +1,8 @@
 """The main paths on a SolrCloud of two shards, and on a standalone Solr 10."""
 
+import time
 from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
 import pytest
@@ -140,3 +142,17 @@ def test_two_shards_give_the_same_dictionary_as_one(solr_cloud, solr_10, tmp_pat
     sharded = dictionary(solr_cloud)
     assert sharded.pages == 60 and sharded.terms
     assert sharded == dictionary([solr_10])
+
+
+def test_import_waits_for_a_collection_that_another_machine_is_creating(solr_cloud, tmp_path_factory):
+    first, second = (
+        pagesieve.Workspace(tmp_path_factory.mktemp("workspace"), solr=url, index="contested") for url in solr_cloud
+    )
+    pages = write_lines(second.folder / "pages.jsonl", labelled_pages())
+    with ThreadPoolExecutor(1) as machine:
+        creating = machine.submit(pagesieve.start_solr, first)
+        while "contested" not in second.server().indexes() and not creating.done():
+            time.sleep(0.02)
+        pagesieve.import_pages(second, [pages])
+        creating.result()
+    assert pagesieve.search(first).total == 60

@@ -2,6 +2,7 @@
 
 import io
 import os
+import time
 import zipfile
 from pathlib import Path
 from typing import Any
@@ -58,7 +59,7 @@ class SolrServer:
 
     def create_index(self, name: str) -> None:
         """Create it unless it exists."""
-        if self.schema_name(name) is not None:
+        if self._exists(name):
             return
         cloud = self.about()[1]
         try:
@@ -78,6 +79,17 @@ class SolrServer:
                     f" On that server, run `bin/solr create -c {name} -d FOLDER` with a copy of {CONFIGSET}."
                 ) from None
             raise
+
+    def _exists(self, name: str) -> bool:
+        """Waits for a collection that another machine is creating, which answers 510 until a replica is up."""
+        deadline = time.monotonic() + 30
+        while True:
+            try:
+                return self.schema_name(name) is not None
+            except SolrError as error:
+                if error.status != 510 or time.monotonic() > deadline:
+                    raise
+            time.sleep(0.2)
 
     def _upload_configset(self) -> None:
         if "pagesieve" in self.admin("admin/configs", action="LIST")["configSets"]:
