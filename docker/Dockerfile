@@ -1,0 +1,13 @@
+# Build from the repository's root: docker build -f docker/Dockerfile -t pagesieve .
+FROM python:3.13-slim
+
+RUN --mount=type=bind,target=/source pip install --no-cache-dir "/source[cluster]"
+
+# A new volume takes its owner from this folder.
+RUN useradd --create-home --uid 1000 pagesieve && install -d -o pagesieve -g pagesieve /workspace
+USER 1000
+WORKDIR /workspace
+
+EXPOSE 8000
+# `serve` needs the index, which `solr start` creates on the Solr that PAGESIEVE_SOLR names.
+CMD ["sh", "-c", "pagesieve solr start && exec pagesieve serve --host 0.0.0.0"]
