@@ -17,6 +17,17 @@ class CrawlSettings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     """A URL or mail address, sent in the user agent so that webmasters can reach the operator."""
 
 
+class FieldsSettings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    id: str = ""
+    """In an index that another tool built: the field that Solr knows a page by. Empty for its uniqueKey."""
+    url: str = "url"
+    """There, the stored field with a page's URL."""
+    title: str = "title"
+    """There, the stored field with its title. Empty if there is none."""
+    text: str = "content"
+    """There, the stored field with its text."""
+
+
 class Settings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     solr: str = ""
     """The URL of a Solr server, ending in /solr. Empty for the local one."""
@@ -27,6 +38,7 @@ class Settings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     index: str = "pages"
     """The index that commands use without --index."""
     crawl: CrawlSettings = CrawlSettings()
+    fields: FieldsSettings = FieldsSettings()
 
 
 def read_settings(folder: Path) -> Settings:

@@ -74,11 +74,14 @@ class Workspace:
         return SolrServer(self.named_solr, ca=str(self.folder / ca) if (ca := self.settings.solr_ca) else "")
 
     def index(self, name: str | None = None, create: bool = False) -> "Index":
-        """Only actions that add pages create an index, so that a mistyped name is an error and no empty result."""
-        from pagesieve.store.solr.index import Index
+        """Only actions that add pages create an index, so that a mistyped name is an error and no empty result.
+
+        They get no index that another tool built.
+        """
+        from pagesieve.store.solr.opening import open_index
 
         name = name or self.index_name
         server = self.server()
         if create or (server.local and name == self.settings.index):
             server.create_index(name)
-        return Index.open(server, name)
+        return open_index(server, name, self.settings.fields, only_ours=create)

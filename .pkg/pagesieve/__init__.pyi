@@ -34,6 +34,9 @@ from .app.sites import add_site as add_site
 from .app.sites import import_sites as import_sites
 from .app.sites import list_sites as list_sites
 from .app.sites import remove_site as remove_site
+from .app.solr import check_solr as check_solr
+from .app.solr import copy_index as copy_index
+from .app.solr import set_up_solr as set_up_solr
 from .app.solr import solr_status as solr_status
 from .app.solr import start_solr as start_solr
 from .app.solr import stop_solr as stop_solr

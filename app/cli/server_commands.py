@@ -5,19 +5,22 @@ import sys
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Annotated, Any
 
-from typer import Option
+from typer import Argument, Option
 
 import pagesieve
 from pagesieve.app.cli import index_text, training_text
-from pagesieve.app.cli.command import Run, command, group
-from pagesieve.app.cli.text import counted
+from pagesieve.app.cli.command import ModelOption, Run, command, group
+from pagesieve.app.cli.text import by_reason, counted
 
 if TYPE_CHECKING:
     from pagesieve.app.demo.tour import DemoStep
     from pagesieve.app.solr import SolrStatus
+    from pagesieve.indexer.copying import CopySummary
+    from pagesieve.store.solr.checkup import Checkup
+    from pagesieve.store.solr.setup import Setup
 
 commands = group()
-solr = group("Start, stop and look at Solr.")
+solr = group("Start, stop and look at Solr, and take on other tools' indexes.")
 commands.add_typer(solr, name="solr")
 
 _STEP_TEXT: dict[str, Callable[[Any], str]] = {
@@ -39,6 +42,36 @@ def _status(status: "SolrStatus") -> str:
         return "The local Solr is not running. The next command that needs it starts it."
     indexes = (f"{name}: {counted(pages)}" for name, pages in status.indexes.items())
     return "\n  ".join([f"Solr {status.version} is running at {status.url}", *indexes])
+
+
+def _checkup(report: "Checkup") -> str:
+    lines = [
+        f"{'pagesieve' if report.ours else 'Another tool'} built the index {report.index}: {counted(report.pages)}."
+    ]
+    for heading, findings in (("Works", report.works), ("Slow", report.slow), ("Does not work", report.blocked)):
+        lines += [f"{heading}:", *(f"  {finding}" for finding in findings)] if findings else []
+    return "\n".join(lines)
+
+
+def _setup(setup: "Setup") -> str:
+    if setup.xml:
+        return (
+            f"The schema of {setup.index} is edited by hand. Add these lines inside its <schema>, reload the index,"
+            f" and run `rescore`.\n\n{setup.xml}"
+        )
+    if setup.added:
+        return f"Added to {setup.index}: {', '.join(setup.added)}. `rescore` fills them."
+    return f"The index {setup.index} has all the fields already."
+
+
+def _copied(summary: "CopySummary") -> str:
+    if not summary.indexed and not summary.left_out:
+        return f"{summary.source} has no pages, so nothing was copied or deleted."
+    head = (
+        f"The index holds {counted(summary.indexed)} of {summary.source}, {summary.relevant:,} of them relevant:"
+        f" {summary.written:,} written, {summary.deleted:,} deleted."
+    )
+    return "\n".join([head, *by_reason("Unclassified", summary.unclassified), *by_reason("Left out", summary.left_out)])
 
 
 def _announce(run: Run, url: str) -> None:
@@ -96,3 +129,25 @@ def stop_solr(run: Run) -> None:
 def solr_status(run: Run) -> None:
     """Show where Solr runs and what it holds."""
     run.show(pagesieve.solr_status(run.workspace), _status)
+
+
+@command(solr, "check")
+def check_solr(run: Run) -> None:
+    """Say what works on the index, what is slow, and why."""
+    run.show(pagesieve.check_solr(run.workspace), _checkup)
+
+
+@command(solr, "setup")
+def set_up_solr(run: Run) -> None:
+    """Add the fields for verdicts to an index that another tool built."""
+    run.show(pagesieve.set_up_solr(run.workspace), _setup)
+
+
+@command(solr, "copy")
+def copy_index(
+    run: Run,
+    source: Annotated[str, Argument(help="The name of an index, or its URL on any Solr from version 5 on.")],
+    model: ModelOption = None,
+) -> None:
+    """Copy another index into this one. Run again, it follows changes and deletions."""
+    run.show(pagesieve.copy_index(run.workspace, source, model=model), _copied)

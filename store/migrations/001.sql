@@ -68,6 +68,16 @@ CREATE TABLE removed (
     PRIMARY KEY (index_name, target)
 );
 
+-- What `solr copy` has brought from each source, and the last `run` that met it there.
+CREATE TABLE copied (
+    index_name TEXT NOT NULL,
+    source TEXT NOT NULL,
+    page TEXT NOT NULL,
+    digest TEXT NOT NULL,
+    run TEXT NOT NULL,
+    PRIMARY KEY (index_name, page, source)
+) WITHOUT ROWID;
+
 -- A run that has not `ended` is resumed by the next crawl of the same `scope`.
 CREATE TABLE crawl_runs (
     id INTEGER PRIMARY KEY AUTOINCREMENT,

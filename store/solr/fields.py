@@ -51,11 +51,14 @@ def read(fields: Fields) -> Held:
         _read_date(get("date")),
         get("unreadable", ""),
     )
-    topics = tuple(sorted(get("topics", ())))
-    decision = Decision(
-        get("relevance"), get("model"), get("relevant"), topics, get("pinned", False), get("unclassified")
-    )
+    decision = read_decision(fields)
     return Held(fields["id"], page, decision, get("digest", ""), get("_version_", 0), _read_date(get("first_seen")))
+
+
+def read_decision(fields: Fields) -> Decision:
+    get = fields.get
+    topics = tuple(sorted(get("topics", ())))
+    return Decision(get("relevance"), get("model"), get("relevant"), topics, get("pinned", False), get("unclassified"))
 
 
 def document(page: Page, decision: Decision, first_seen: datetime) -> Fields:
@@ -76,10 +79,15 @@ def document(page: Page, decision: Decision, first_seen: datetime) -> Fields:
 
 
 def change(held: Held, decision: Decision) -> Fields:
-    """Sets only what differs, as Solr then updates the score in place. The version lets a newer write win."""
-    update: Fields = {"id": held.id, "_version_": held.version}
+    """The version lets a newer write win."""
+    return {"id": held.id, "_version_": held.version, **differences(held.decision, decision)}
+
+
+def differences(before: Decision, after: Decision) -> Fields:
+    """Sets only what differs, as Solr then updates the score in place."""
+    update: Fields = {}
     for name in DECISION:
-        if (value := getattr(decision, name)) != getattr(held.decision, name):
+        if (value := getattr(after, name)) != getattr(before, name):
             update[name] = {"set": None if value == () else value}
     return update
 

@@ -5,19 +5,17 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from datetime import datetime
 from types import SimpleNamespace
-from typing import Any, Self
+from typing import Any
 
 import msgspec
 import pysolr
 
-from pagesieve.plugin.errors import PagesieveError
 from pagesieve.plugin.page import Page
 from pagesieve.store.decision import Decision
-from pagesieve.store.names import unknown
 from pagesieve.store.sets import PageKey, SetRule
 from pagesieve.store.solr import fields
 from pagesieve.store.solr.fields import Fields, Held
-from pagesieve.store.solr.query import narrowing, parse_words
+from pagesieve.store.solr.query import Query, any_of, narrowing, parse_words
 from pagesieve.store.solr.server import SolrServer
 
 EVERY_PAGE = SetRule()
@@ -35,6 +33,8 @@ class Index:
     def __init__(self, server: SolrServer, name: str) -> None:
         self.server = server
         self.name = name
+        self.names = {field: field for field in fields.STATE + fields.TEXT}
+        """Solr's names for those of our fields that the index has."""
         decoder = SimpleNamespace(decode=msgspec.json.decode)
         self._solr = pysolr.Solr(f"{server.url}/{name}", decoder=decoder, session=server.session)
 
@@ -42,29 +42,28 @@ class Index:
         """An index crosses to a worker as plain data."""
         return Index, (self.server, self.name)
 
-    @classmethod
-    def open(cls, server: SolrServer, name: str) -> Self:
-        schema = server.schema_name(name)
-        if schema is None:
-            raise unknown("index", name, server.indexes(), "`crawl` and `import` make one.")
-        if schema != fields.SCHEMA:
-            raise PagesieveError(
-                f"The index {name!r} has the schema {schema!r}, and this pagesieve needs {fields.SCHEMA!r}."
-                " Choose another with --index."
-            )
-        return cls(server, name)
-
     def select(self, query: str = "*:*", handler: str = "select", **params: Any) -> Any:
         """Solr's raw answer. Macros are off, or `${…}` in a user's words would be expanded."""
         return self._solr.search(query, search_handler=handler, expandMacros="false", **params).raw_response
 
+    def read(self, found: Fields) -> Held | None:
+        """None for a document that is no page."""
+        return fields.read(found)
+
+    def parse(self, words: str) -> Query:
+        return parse_words(words)
+
+    def on_sites(self, sites: Sequence[str]) -> str:
+        """A search's filter for pages on any of these sites."""
+        return any_of("site", sites)
+
     def count(self, rule: SetRule = EVERY_PAGE) -> int:
         """How many pages a scan for this rule reads."""
-        return int(self.select(fq=narrowing(rule), rows=0)["response"]["numFound"])
+        return int(self.select(fq=self._narrowing(rule), rows=0)["response"]["numFound"])
 
     def page_keys(self, rule: SetRule = EVERY_PAGE, words: str = "") -> Iterator[list[PageKey]]:
         """Id and site of every page that may meet the rule and that has the search words, in batches."""
-        for batch in self._scan(parse_words(words).match, rule, fields.KEY, 10_000):
+        for batch in self._scan(self.parse(words).match, rule, fields.KEY, 10_000):
             yield [(found["id"], found.get("site", "")) for found in batch]
 
     def pages(self, rule: SetRule = EVERY_PAGE, text: bool = True) -> Iterator[list[Held]]:
@@ -79,13 +78,12 @@ class Index:
 
     def fetch(self, ids: Sequence[str], text: bool = False) -> list[Held]:
         """The same by Solr's keys. With `text`, the pages are prepared."""
-        if not ids:
-            return []
-        wanted = fields.STATE + fields.TEXT if text else fields.STATE
-        # An empty `ids` makes Solr answer with a list for a single page, too.
-        form = {"id": ids, "ids": "", "fl": ",".join(wanted), "expandMacros": "false"}
-        answer = self.server.session.json("POST", f"{self.name}/get", data=form)
-        return [fields.read(found) for found in answer["response"]["docs"]]
+        return [fields.read(found) for found in self._newest(ids, fields.STATE + fields.TEXT * text)]
+
+    @property
+    def holds_decisions(self) -> bool:
+        """False for another tool's index before `solr setup`."""
+        return True
 
     @property
     def cache_name(self) -> str:
@@ -95,25 +93,41 @@ class Index:
     def require_safe_updates(self) -> None:
         """Raises if writing a decision would lose or double anything. Our own schema is made for it."""
 
+    def require_ours(self) -> None:
+        """Raises if another tool built the index, whose pages are then not ours to add or delete."""
+
     def add(self, pages: Iterable[tuple[Page, Decision, datetime]]) -> dict[str, str]:
         """Write whole pages, each with the time it was first seen. Returns those that Solr refused, with why."""
+        self.require_ours()
         return self._update([fields.document(*page) for page in pages]).refused
 
     def change(self, decisions: Iterable[tuple[Held, Decision]]) -> Updated:
         """Write decisions, except onto pages that changed since they were read."""
-        return self._update([fields.change(*decision) for decision in decisions])
+        return self._update([fields.change(held, new) for held, new in decisions if new != held.decision])
 
     def delete(self, ids: Sequence[str]) -> None:
+        self.require_ours()
         if ids:
             self._post({"delete": ids})
 
     def commit(self) -> None:
         self._solr.commit()
 
+    def _narrowing(self, rule: SetRule) -> list[str]:
+        return narrowing(rule)
+
+    def _newest(self, ids: Sequence[str], wanted: Sequence[str]) -> list[Fields]:
+        if not ids:
+            return []
+        # An empty `ids` makes Solr answer with a list for a single page, too.
+        form = {"id": ids, "ids": "", "fl": ",".join(wanted), "expandMacros": "false", "wt": "json"}
+        found: list[Fields] = self.server.session.json("POST", f"{self.name}/get", data=form)["response"]["docs"]
+        return found
+
     def _update(self, documents: list[Fields]) -> Updated:
         if not documents:
             return Updated({}, {})
-        answer = self._post(documents, maxErrors=-1, versions="true", **{"json.nl": "map"})
+        answer = self._post(documents, maxErrors=-1, versions="true", wt="json", **{"json.nl": "map"})
         errors = answer["responseHeader"].get("errors", ())
         # SolrCloud gives 0 for every page that it passed on to another shard's leader, even if that refused it.
         versions = {key: version for key, version in answer.get("adds", {}).items() if version > 0}
@@ -126,14 +140,14 @@ class Index:
 
     def _scan(self, query: str, rule: SetRule, wanted: Sequence[str], rows: int) -> Iterator[list[Fields]]:
         params: dict[str, Any] = {
-            "fq": narrowing(rule),
+            "fq": self._narrowing(rule),
             "fl": ",".join(wanted),
             "rows": rows,
             "distrib.singlePass": "true",
         }
 
         def fetch(cursor: str) -> Any:
-            return self.select(query, sort="id asc", cursorMark=cursor, **params)
+            return self.select(query, sort=f"{self.names['id']} asc", cursorMark=cursor, **params)
 
         # Solr prepares the next batch while the caller works on this one.
         with ThreadPoolExecutor(1) as ahead:

@@ -19,15 +19,32 @@ class Query:
     highlight: str = ""
 
 
+@dataclass(frozen=True, slots=True)
+class Searched:
+    """The fields that words are looked for in. Empty for those that an index lacks."""
+
+    title: str = "title"
+    headings: str = "headings"
+    content: str = "content"
+    compounds: str = "compounds"
+
+
+_OUR_FIELDS = Searched()
+
+
+def escaped(field: str) -> str:
+    return re.sub(r"(\W)", r"\\\1", field)
+
+
 def quoted(text: str) -> str:
     return '"' + text.replace("\\", "\\\\").replace('"', '\\"') + '"'
 
 
 def any_of(field: str, values: Iterable[str]) -> str:
-    return f"{field}:({' OR '.join(map(quoted, values))})"
+    return f"{escaped(field)}:({' OR '.join(map(quoted, values))})"
 
 
-def parse_words(words: str) -> Query:
+def parse_words(words: str, fields: Searched = _OUR_FIELDS) -> Query:
     """Every word must occur, alone or as the start or end of a compound. "Phrases" and -exclusions are exact."""
     if not words.strip():
         return Query("*:*")
@@ -37,12 +54,15 @@ def parse_words(words: str) -> Query:
     clauses, highlights = [], []
     for piece in pieces:
         text = quoted(piece["phrase"] or piece["word"])
-        ways = [f"title:{text}^3", f"headings:{text}", f"content:{text}"]
-        if not piece["without"]:
-            highlights.append(f"content:{text}")
+        boosts = (fields.title, "^3"), (fields.headings, ""), (fields.content, "")
+        ways = [f"{field}:{text}{boost}" for field, boost in boosts if field]
+        if fields.content and not piece["without"]:
+            highlights.append(f"{fields.content}:{text}")
             if part := re.fullmatch(rf"\W*([^\W\d_]{{{_SHORTEST_PART},}})\W*", piece["word"] or ""):
-                ways += [f"compounds:{part[1]}*^0.5", f"compounds:*{part[1]}^0.5"]
-                highlights += [f"content:{part[1]}*", f"content:*{part[1]}"]
+                # Without a field of reversed words, looking for an ending would read every word of the index.
+                patterns = [f"{part[1]}*", f"*{part[1]}"] if fields.compounds else [f"{part[1]}*"]
+                ways += [f"{fields.compounds or fields.content}:{pattern}^0.5" for pattern in patterns]
+                highlights += [f"{fields.content}:{pattern}" for pattern in patterns]
         clauses.append(f"{'-' if piece['without'] else '+'}({' '.join(ways)})")
     return Query(" ".join(clauses) or "-*:*", " ".join(highlights))
 

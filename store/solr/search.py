@@ -9,10 +9,10 @@ from typing import Any
 from pagesieve.plugin.errors import PagesieveError
 from pagesieve.store.solr import fields
 from pagesieve.store.solr.index import Index
-from pagesieve.store.solr.query import any_of, parse_words
+from pagesieve.store.solr.query import any_of
 
 MAX_DEPTH = 10_000
-# Stored text never holds control characters, so these can only be Solr's marks.
+# Text of ours never holds control characters, and others' hardly ever, so these can only be Solr's marks.
 _OPEN, _CLOSE = "\x02", "\x03"
 _SNIPPET = 240
 
@@ -49,21 +49,29 @@ def search_index(
         raise PagesieveError("The offset and the limit of a search cannot be negative.")
     if offset + limit > MAX_DEPTH:
         raise PagesieveError(f"A search shows only its first {MAX_DEPTH:,} hits. Narrow it, or use `export`.")
-    query = parse_words(words)
-    filters = [any_of("topics", [topic]) for topic in topics]
-    filters += ["relevant:true"] * relevant + ([any_of("site", sites)] if sites else [])
+    query, names = index.parse(words), index.names
+    filters = [index.on_sites(sites)] if sites else []
+    if index.holds_decisions:
+        filters += [any_of(names["topics"], [topic]) for topic in topics] + [f"{names['relevant']}:true"] * relevant
+    elif topics or relevant:
+        filters.append("-*:*")
+
+    def held_here(*wanted: str) -> list[str]:
+        return [names[name] for name in wanted if name in names]
+
     params: dict[str, Any] = {
         "fq": filters,
-        "fl": ",".join((*fields.KEY, *fields.DECISION, "title", "date")),
-        "sort": "score desc, relevance desc, id asc",
+        "fl": ",".join(held_here(*fields.KEY, *fields.DECISION, "url", "title", "date")),
+        "sort": ", ".join([*(f"{name} desc" for name in ("score", *held_here("relevance"))), f"{names['id']} asc"]),
         "start": offset,
         "rows": limit,
         "facet": "true",
-        "facet.field": ["topics", "site"],
+        "facet.field": held_here("topics", "site"),
         "facet.mincount": 1,
         "hl": "true",
         "hl.q": query.highlight or "*:*",
-        "hl.fl": "content",
+        "hl.method": "unified",
+        "hl.fl": names["content"],
         "hl.fragsize": _SNIPPET,
         "hl.defaultSummary": "true",
         "hl.weightMatches": "false",
@@ -74,13 +82,15 @@ def search_index(
     answer = index.select(query.match, **params)
     hits = []
     for found in answer["response"]["docs"]:
-        held = fields.read(found)
+        if not (held := index.read(found)):
+            continue
         page, decision = held.page, held.decision
-        snippet, marks = _snippet(" ".join(answer["highlighting"].get(page.url, {}).get("content", ())))
+        snippet, marks = _snippet(" ".join(answer["highlighting"].get(held.id, {}).get(names["content"], ())))
         verdict = decision.relevance, decision.relevant, decision.topics
         hits.append(Hit(page.url, page.site, page.title, snippet, marks, *verdict, page.date))
     facets = answer["facet_counts"]["facet_fields"]
-    return SearchResult(answer["response"]["numFound"], tuple(hits), facets["topics"], facets["site"])
+    by_topic, by_site = (facets.get(names.get(name), {}) for name in ("topics", "site"))
+    return SearchResult(answer["response"]["numFound"], tuple(hits), by_topic, by_site)
 
 
 def _snippet(marked: str) -> tuple[str, tuple[tuple[int, int], ...]]:

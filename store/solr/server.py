@@ -13,6 +13,8 @@ from pagesieve.plugin.errors import PagesieveError
 from pagesieve.store.solr.session import SolrError, SolrSession
 
 CONFIGSET = Path(pagesieve.__file__).parent / "solr_config"
+PLAIN_SEARCH = {"defType": "lucene", "q.op": "OR", "shards.tolerant": "false", "group": "false"}
+"""Overrides what the search handler of another tool's index may have as defaults."""
 
 
 class SolrServer:
@@ -47,6 +49,14 @@ class SolrServer:
         if self.about()[1]:
             return sorted(self.admin("admin/collections", action="LIST")["collections"])
         return sorted(self.admin("admin/cores", action="STATUS", indexInfo="false")["status"])
+
+    def cores(self, index: str) -> list[str]:
+        """One core of each shard, for questions that Solr does not pass on to the others."""
+        if not self.about()[1]:
+            return [index]
+        found = self.admin("admin/collections", action="CLUSTERSTATUS", collection=index)["cluster"]["collections"]
+        shards = [shard for collection in found.values() for shard in collection["shards"].values()]
+        return [max(x["replicas"].values(), key=lambda replica: "leader" in replica)["core"] for x in shards]
 
     def schema_name(self, index: str) -> str | None:
         """None where there is no such index."""

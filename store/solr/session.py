@@ -68,11 +68,17 @@ class SolrSession(requests.Session):
         if status == 404:
             return self._no_solr()
         try:
-            cause = " ".join(str(response.json()["error"]["msg"]).split())[:400].rstrip(".")
-        except (ValueError, KeyError, TypeError):
+            cause = " ".join(_cause(response.json()["error"]).split())[:400].rstrip(".")
+        except (ValueError, KeyError, TypeError, AttributeError):
             cause = response.reason
         kind = SolrDown if status in (502, 503, 504) else SolrError
         return kind(f"Solr at {self._url} answered {status}: {cause}.", status)
 
     def _no_solr(self) -> SolrError:
         return SolrError(f"{self._url} answers, but not as Solr. Give the server's URL, which ends in /solr.", 404)
+
+
+def _cause(error: Any) -> str:
+    """The Schema API gives its reasons only in the details."""
+    details = (detail.get("errorMessages", "") for detail in error.get("details", ()))
+    return " ".join(text if isinstance(text, str) else " ".join(text) for text in details) or str(error["msg"])

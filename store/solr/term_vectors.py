@@ -1,11 +1,13 @@
-"""Reads pages' word counts from Solr's term vectors."""
+"""Reads pages' word counts from Solr's term vectors, or from stored text where there are none of ours."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import msgspec
 
+from pagesieve.plugin.words import count_words
 from pagesieve.store.solr import fields
+from pagesieve.store.solr.foreign import ForeignIndex
 from pagesieve.store.solr.index import Index
 
 _BATCH = 500
@@ -17,7 +19,6 @@ class PageCounts:
     zones: list[dict[str, int]]
     language: str
     unreadable: str
-    digest: str
     version: int
 
 
@@ -29,7 +30,6 @@ class _Document(msgspec.Struct):
     id: str
     language: str = ""
     unreadable: str = ""
-    digest: str = ""
     version: int = msgspec.field(default=0, name="_version_")
 
 
@@ -44,13 +44,25 @@ class _Answer(msgspec.Struct, rename="camel"):
 
 def read_term_vectors(index: Index, ids: Sequence[str]) -> Iterator[PageCounts]:
     """The counts of those pages that the index holds, in order of id within each batch."""
+    return _count_text(index, ids) if isinstance(index, ForeignIndex) else _read_vectors(index, ids)
+
+
+def _count_text(index: Index, ids: Sequence[str]) -> Iterator[PageCounts]:
+    for start in range(0, len(ids), _BATCH):
+        for held in sorted(index.fetch(ids[start : start + _BATCH], text=True), key=lambda held: held.id):
+            page = held.page
+            zones: list[dict[str, int]] = [count_words(zone) for zone in page.zones]
+            yield PageCounts(held.id, zones, page.language or "", page.unreadable, held.version)
+
+
+def _read_vectors(index: Index, ids: Sequence[str]) -> Iterator[PageCounts]:
     for start in range(0, len(ids), _BATCH):
         form = {
             "q": "{!terms f=id separator=' ' v=$pages}",
             "pages": " ".join(ids[start : start + _BATCH]),
             "rows": _BATCH,
             "sort": "id asc",
-            "fl": "id,language,unreadable,digest,_version_",
+            "fl": "id,language,unreadable,_version_",
             # Document frequencies are per shard and count deleted pages, so only tf is of use.
             "tv.tf": "true",
             "tv.fl": ",".join(fields.WORDS),
@@ -63,9 +75,7 @@ def read_term_vectors(index: Index, ids: Sequence[str]) -> Iterator[PageCounts]:
         for document in answer.response.docs:
             vectors = answer.term_vectors.get(document.id, {})
             zones = [_frequencies(vectors.get(field, {})) for field in fields.WORDS]
-            yield PageCounts(
-                document.id, zones, document.language, document.unreadable, document.digest, document.version
-            )
+            yield PageCounts(document.id, zones, document.language, document.unreadable, document.version)
 
 
 def _frequencies(vector: str | dict[str, _Frequency]) -> dict[str, int]:

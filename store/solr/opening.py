@@ -1,0 +1,30 @@
+"""Opens an index as ours or as another tool's, by its schema."""
+
+import re
+
+from pagesieve.plugin.errors import PagesieveError
+from pagesieve.store.names import unknown
+from pagesieve.store.settings import FieldsSettings
+from pagesieve.store.solr import fields
+from pagesieve.store.solr.foreign import ForeignIndex, not_ours
+from pagesieve.store.solr.index import Index
+from pagesieve.store.solr.layout import Layout
+from pagesieve.store.solr.schema import Schema
+from pagesieve.store.solr.server import SolrServer
+
+
+def open_index(server: SolrServer, name: str, mapping: FieldsSettings, only_ours: bool = False) -> Index:
+    schema_name = server.schema_name(name)
+    if schema_name is None:
+        raise unknown("index", name, server.indexes(), "`crawl` and `import` make one.")
+    if schema_name == fields.SCHEMA:
+        return Index(server, name)
+    if re.fullmatch(r"pagesieve-\d+", schema_name):
+        raise PagesieveError(
+            f"The index {name!r} has the schema {schema_name!r}, and this pagesieve needs {fields.SCHEMA!r}."
+            " Upgrade pagesieve, or choose another index with --index."
+        )
+    if only_ours:
+        raise not_ours(name)
+    schema = Schema.read(server, name)
+    return ForeignIndex(server, name, schema, Layout.find(name, schema, mapping))

@@ -1,0 +1,53 @@
+"""`solr copy` follows its source, and deletes only what it brought."""
+
+import pytest
+from foreign_cores import PAGES, documents
+
+import pagesieve
+from pagesieve import PagesieveError
+from pagesieve.store.solr.foreign import ForeignIndex
+
+URLS = [page["url"] for page in PAGES]
+
+
+def test_a_copy_follows_changes_and_deletions(foreign, fill, exported, shell):
+    core = foreign([*documents(), {"id": "no page"}, {"id": "twin", "url": f"{URLS[5]}#top"} | {"content": "x"}])
+    target = pagesieve.Workspace(core.folder, index=f"{core.name}-copy")
+    assert "18 written" in shell("solr", "copy", f"{core.server.url}/#/{core.name}", "--index", target.index_name)
+    assert pagesieve.copy_index(target, core.name).written == 0
+
+    fill([{"url": "https://own.example/", "text": "Eigene Seite"}, {"url": URLS[2], "text": "Selbst geholt"}], target)
+    core.send({"delete": URLS[1:3]})
+    core.send([{"id": URLS[0], "url": URLS[0], "content": "Ganz neu"}])
+    summary, held = pagesieve.copy_index(target, core.name), exported(target)
+
+    assert (summary.written, summary.deleted) == (1, 1)
+    assert summary.left_out == {"no usable url": 1, "another spelling of a copied url": 1}
+    assert held.keys() == {*URLS, "https://own.example/"} - {URLS[1]}
+    assert held[URLS[0]]["text"] == "Ganz neu"
+
+
+def test_a_source_that_fails_or_is_empty_deletes_nothing(foreign, exported, monkeypatch):
+    core, pages = foreign(), ForeignIndex.pages
+    target = pagesieve.Workspace(core.folder, index=f"{core.name}-copy")
+    pagesieve.copy_index(target, core.name)
+
+    def failing(index):
+        yield next(pages(index))[:3]
+        raise PagesieveError("Solr went away.")
+
+    with monkeypatch.context() as patch, pytest.raises(PagesieveError, match="went away"):
+        patch.setattr(ForeignIndex, "pages", failing)
+        pagesieve.copy_index(target, core.name)
+    core.send({"delete": {"query": "*:*"}})
+
+    assert pagesieve.copy_index(target, core.name).deleted == 0
+    assert exported(target).keys() == set(URLS)
+
+
+def test_a_wrong_source_gets_one_line_and_makes_no_index(workspace):
+    server = workspace.server()
+    for source, line in {workspace.index_name: "into itself", server.url: "no URL of an index", "nil": "nil"}.items():
+        with pytest.raises(PagesieveError, match=line):
+            pagesieve.copy_index(workspace, source)
+    assert workspace.index_name not in server.indexes()
