@@ -74,6 +74,7 @@ def crawl(
 def remove(workspace: Workspace, target: str) -> Removal:
     """Take a URL, or all pages of a site or host, out of the index, and keep them out of every crawl and import."""
     index, removals = workspace.index(), Removals(workspace.database, workspace.index_name)
+    index.require_ours()
     if "/" in target:
         target = _page(target)
         held = index.get([target]).get(target)

@@ -128,9 +128,11 @@ def _find(workspace: Workspace, target: str) -> PageSet | str:
 
 
 def _apply(workspace: Workspace, target: PageSet | str) -> int:
+    index, summary = workspace.index(), RescoreSummary()
+    if not index.holds_decisions:  # The first re-score after `solr setup` applies it.
+        return 0
     if isinstance(target, PageSet):
         return rescore(workspace, set=target.name).pages
-    index, summary = workspace.index(), RescoreSummary()
     Rescorer(workspace, index, workspace.models.load(), summary).redo([x.id for x in index.get([target]).values()])
     index.commit()
     return summary.pages

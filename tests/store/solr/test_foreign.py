@@ -10,6 +10,7 @@ from samples import write_lines
 import pagesieve
 from pagesieve import PagesieveError
 from pagesieve.store.decision import Decision
+from pagesieve.store.removals import Removals
 from pagesieve.store.solr.term_vectors import read_term_vectors
 
 URL = PAGES[0]["url"]
@@ -22,6 +23,7 @@ def test_sets_training_export_and_search_work_before_setup(foreign):
     pagesieve.add_set(workspace, "green", not_urls=["/rathaus/"])
     pagesieve.label(workspace, "town", relevant=False)
     pagesieve.label(workspace, "green", relevant=True)
+    pagesieve.label(workspace, URL, relevant=True)
 
     assert pagesieve.add_set(workspace, "a", sites=["a.example"], query="Stadt").pages == sum(
         "Stadt" in page["text"] and "//a." in page["url"] for page in PAGES
@@ -75,6 +77,7 @@ def test_pages_are_neither_added_nor_removed(foreign):
     ):
         with pytest.raises(PagesieveError, match=r"Another tool built.*solr copy"):
             action()
+    assert not Removals(workspace.database, core.name).now().targets
     assert core.find() == before
 
 
