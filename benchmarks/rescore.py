@@ -1,4 +1,4 @@
-"""Re-scoring against the stock stack, on pages of about 3,000 characters made from the German documents."""
+"""Re-scoring against the stock stack, on pages made from the German documents."""
 
 import random
 import shutil
@@ -9,10 +9,8 @@ from pathlib import Path
 
 from bench import Bench, Line, arguments, plain_model, read_lines, timed, workspace
 
-LENGTH = 3000
 
-
-def pages(data: Path, count: int) -> Iterator[Line]:
+def pages(data: Path, count: int, length: int) -> Iterator[Line]:
     """Each page joins passages from documents with the same labels, so that it has a subject."""
     alike, chance = defaultdict(list), random.Random(0)
     documents = read_lines(data.glob("de/train/*.gz"))
@@ -20,18 +18,18 @@ def pages(data: Path, count: int) -> Iterator[Line]:
         alike[document["relevant"], str(document["topics"])].append(document["text"])
     for number in range(count):
         first, text = chance.choice(documents), ""
-        while len(text) < LENGTH:
+        while len(text) < length:
             passage = chance.choice(alike[first["relevant"], str(first["topics"])])
             start = chance.randrange(max(1, len(passage) - 1000))
             text += passage[start : start + 1000] + "\n"
-        yield {"url": f"https://site{number % 50}.example/{number}", "title": first["title"], "text": text[:LENGTH]}
+        yield {"url": f"https://site{number % 50}.example/{number}", "title": first["title"], "text": text[:length]}
 
 
-def prepare(bench: Bench, data: Path, count: int) -> str:
+def prepare(bench: Bench, data: Path, count: int, length: int) -> str:
     """The starter model has judged the index. The new one has learned from all its sources but one."""
     index = f"pages-{count}"
     if not bench("solr", "start", "--index", index)[0]["indexes"][index]:
-        bench("import", bench.write(pages(data, count)), "--index", index, "--model", "starter")
+        bench("import", bench.write(pages(data, count, length)), "--index", index, "--model", "starter")
         print(f"import, with the very first scoring: {bench.seconds:.0f} s", flush=True)
     if "new" not in {model["name"] for model in bench("models", "list")}:
         bench.fill("german", *data.glob("de/train/*.gz"))
@@ -43,11 +41,12 @@ def prepare(bench: Bench, data: Path, count: int) -> str:
 if __name__ == "__main__":
     parser = arguments(__doc__)
     parser.add_argument("--pages", type=int, default=200_000)
+    parser.add_argument("--length", type=int, default=3000, help="characters a page")
     parser.add_argument("--prepare", action="store_true", help="only fill the index")
     parser.add_argument("--no-stock", action="store_true", help="leave out the stock stack")
     asked = parser.parse_args()
     with workspace(asked.workspace) as bench:
-        index, ours = prepare(bench, asked.shared / "data", asked.pages), {}
+        index, ours = prepare(bench, asked.shared / "data", asked.pages, asked.length), {}
         if asked.prepare:
             sys.exit()
         shutil.rmtree(bench.folder / ".pagesieve" / "cache" / index, ignore_errors=True)

@@ -1,5 +1,6 @@
 """The `pagesieve` command: gathers the subcommands, and turns every expected failure into one line."""
 
+import gc
 import io
 import os
 import sqlite3
@@ -40,6 +41,7 @@ def _options(
 
 
 def main() -> None:
+    gc.set_threshold(50_000)  # Commands make millions of small objects, and hardly a cycle.
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")
     try:
