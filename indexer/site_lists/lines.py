@@ -4,8 +4,7 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
-from w3lib.encoding import html_to_unicode
-
+from pagesieve.indexer.extract.text import decode_text
 from pagesieve.plugin.errors import PagesieveError
 
 
@@ -29,10 +28,7 @@ def read_lines(path: Path) -> list[Line]:
         # As in Nutch, which passes over Hadoop's .crc and _SUCCESS files.
         files = sorted(x for x in path.iterdir() if x.is_file() and x.name[0] not in "._" and x.name[-1] != "~")
         return [line for file in files for line in read_lines(file)]
-    body = path.read_bytes()
-    # A byte order mark overrides this. Detectors guess wrong on a list's few umlauts, and would change its URLs.
-    charset = "utf-8" if body.decode(errors="ignore").encode() == body else "windows-1252"
-    content = html_to_unicode(f"text/plain; charset={charset}", body)[1]
+    content = decode_text(path.read_bytes())
     if "\0" in content:
         raise PagesieveError(f"{path} is not a text file. Save it as text or CSV, with a URL on each line.")
     # Joined files have a byte order mark in the middle.
