@@ -8,6 +8,7 @@ from pagesieve.store.crawl_table import DUPLICATE, INDEXED, NEW, NOT_FOLLOWED, C
 from pagesieve.store.labels import NO_LABEL, Label
 from pagesieve.store.removals import REMOVED, Removals
 from pagesieve.store.sites import Scope, Sites, start_url
+from pagesieve.store.solr.foreign import ForeignIndex
 from pagesieve.store.urls import origin_of, page_id
 from pagesieve.store.workspace import Workspace
 
@@ -31,9 +32,10 @@ class Explanation:
 def why(workspace: Workspace, url: str, *, words: int = 10) -> Explanation:
     """Why a page has its verdict, or why it is not in the index. Fetches nothing."""
     page = page_id(url) if "://" in url else start_url(url)
-    held = workspace.index().get([page], text=True).get(page)
-    if not held:
-        return Explanation(page, False, _why_missing(workspace, page))
+    index = workspace.index()
+    if not (held := index.get([page], text=True).get(page)):
+        foreign = isinstance(index, ForeignIndex)
+        return Explanation(page, False, "another tool fills it" if foreign else _why_missing(workspace, page))
     decision, evidence = held.decision, tuple[Evidence, ...]()
     name = workspace.models.with_id(decision.model)
     if name:

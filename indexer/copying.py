@@ -36,7 +36,7 @@ class _Copied:
 
     def meet(self, pages: Sequence[Page]) -> list[Page]:
         """Note the pages, and return those that this run has not met yet under another spelling."""
-        new = {page.url: page for page in pages}
+        new = {page.url: page for page in reversed(pages)}
         sql = f"SELECT page FROM copied WHERE {self._OURS} AND run = ? AND page IN (SELECT value FROM json_each(?))"
         for (url,) in self._database.query(sql, *self._key, self._run, json.dumps(list(new))):
             del new[url]
@@ -62,7 +62,8 @@ def copy_pages(workspace: Workspace, model: Model, source: Index, source_name: s
     total, read = source.count(), 0
     try:
         for batch in source.pages():
-            pages = copied.meet([held.page for held in batch])
+            # Of several spellings of one URL the first is copied, so the plain one goes first.
+            pages = copied.meet([held.page for held in sorted(batch, key=lambda held: held.id != held.page.url)])
             if repeated := len(batch) - len(pages):
                 summary.left_out["another spelling of a copied url"] += repeated
             if pages:

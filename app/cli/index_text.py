@@ -62,7 +62,7 @@ def _rescored(summary: RescoreSummary) -> str:
     return (
         f"{'Dry run of' if summary.dry_run else 'Re-scored with'} {summary.model}: {counted(summary.pages)},"
         f" {summary.relevant:,} relevant (+{summary.gained:,}, -{summary.lost:,}),"
-        f" {summary.topics_changed:,} with other topics, {summary.unclassified:,} unclassified."
+        f" {summary.topics_changed:,} with changed topics, {summary.unclassified:,} unclassified."
         f" {'Would write' if summary.dry_run else 'Wrote'} {counted(summary.written)}."
         + ("" if summary.dry_run else f" {summary.model} is the model in use.")
     )

@@ -143,7 +143,7 @@ class Inspection:
         try:
             return bool(self._select(query)["response"]["numFound"])
         except SolrError as error:
-            if error.status == 400:  # A type that cannot be asked may well have content.
+            if error.status in (400, 500):  # A type that cannot be asked may well have content.
                 return True
             raise
 

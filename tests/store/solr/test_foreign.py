@@ -166,6 +166,9 @@ def test_nutch_keeps_host_and_text_and_only_overwritten_pages_are_written_again(
     assert pagesieve.search(core.workspace, sites=["a.example"]).total == 6
     assert pagesieve.rescore(core.workspace).written == 2
     assert answers() == before
+    core.send([crawled[0] | {"latLon": "52.5,13.4"}])
+    with pytest.raises(PagesieveError, match="'location' is stored and a copyField target"):
+        pagesieve.rescore(core.workspace)
     core.send([crawled[0] | {"host": "elsewhere.test"}])
     with pytest.raises(PagesieveError, match="'host' is indexed but not stored"):
         pagesieve.rescore(core.workspace)
