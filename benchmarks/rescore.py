@@ -35,6 +35,7 @@ def prepare(bench: Bench, data: Path, count: int, length: int) -> str:
         bench.fill("german", *data.glob("de/train/*.gz"))
         bench.add_set("german", "most", "--not-site", "municipal-open-data")
         bench.train("new", "--index", "german", "--set", "most", "--base", "none")
+    bench("rescore", "--model", "starter", "--index", index)  # A kept workspace may hold other verdicts.
     return index
 
 

@@ -11,7 +11,7 @@ from pagesieve.plugin.errors import PagesieveError
 from pagesieve.plugin.page import Page
 from pagesieve.store.solr.index import Index
 
-SLICE = 2500
+SLICE = 5000
 _PAGES_A_REQUEST = 250
 _MAX_LOCAL_WORKERS = 8
 

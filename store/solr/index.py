@@ -44,7 +44,8 @@ class Index:
 
     def select(self, query: str = "*:*", handler: str = "select", **params: Any) -> Any:
         """Solr's raw answer. Macros are off, or `${…}` in a user's words would be expanded."""
-        return self._solr.search(query, search_handler=handler, expandMacros="false", **params).raw_response
+        params |= {"expandMacros": "false", "indent": "false"}
+        return self._solr.search(query, search_handler=handler, **params).raw_response
 
     def read(self, found: Fields) -> Held | None:
         """None for a document that is no page."""
@@ -127,7 +128,7 @@ class Index:
     def _update(self, documents: list[Fields]) -> Updated:
         if not documents:
             return Updated({}, {})
-        answer = self._post(documents, maxErrors=-1, versions="true", wt="json", **{"json.nl": "map"})
+        answer = self._post(documents, maxErrors=-1, versions="true", wt="json", indent="false", **{"json.nl": "map"})
         errors = answer["responseHeader"].get("errors", ())
         # SolrCloud gives 0 for every page that it passed on to another shard's leader, even if that refused it.
         versions = {key: version for key, version in answer.get("adds", {}).items() if version > 0}
