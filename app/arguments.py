@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterable
 from typing import TypeVar, cast
 
+from pagesieve.store.sites import start_url
 from pagesieve.store.urls import host_of, page_id
 
 _Item = TypeVar("_Item")
@@ -17,3 +18,8 @@ def listed(values: Iterable[_Item]) -> tuple[_Item, ...]:
 def site_names(sites: Iterable[str]) -> tuple[str, ...]:
     """A URL stands for its host."""
     return tuple(host_of(page_id(site)) if "://" in site else site for site in listed(sites))
+
+
+def typed_page(url: str) -> str:
+    """The id of a page whose URL may lack its scheme."""
+    return page_id(url) if "://" in url else start_url(url)

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from pagesieve.app.arguments import listed
+from pagesieve.app.arguments import listed, typed_page
 from pagesieve.indexer.crawl.launch import run_crawl
 from pagesieve.indexer.crawl.plan import CrawlPlan, CrawlSummary
 from pagesieve.indexer.site_lists.seeds import read_seeds
@@ -16,7 +16,7 @@ from pagesieve.plugin.errors import PagesieveError
 from pagesieve.store.crawl_table import CrawlTable
 from pagesieve.store.removals import REMOVED, Removals
 from pagesieve.store.sites import Site, Sites, start_url
-from pagesieve.store.urls import host_of, page_id
+from pagesieve.store.urls import host_of
 from pagesieve.store.workspace import Workspace
 
 
@@ -76,7 +76,7 @@ def remove(workspace: Workspace, target: str) -> Removal:
     index, removals = workspace.index(), Removals(workspace.database, workspace.index_name)
     index.require_ours()
     if "/" in target:
-        target = _page(target)
+        target = typed_page(target)
         held = index.get([target]).get(target)
         removals.add(target, held.digest if held else "")
         pages = [target] if held else []
@@ -95,9 +95,5 @@ def remove(workspace: Workspace, target: str) -> Removal:
 
 def restore(workspace: Workspace, target: str) -> None:
     """Let the next crawl or import bring back what `remove` took out."""
-    if not Removals(workspace.database, workspace.index_name).undo(_page(target) if "/" in target else target):
+    if not Removals(workspace.database, workspace.index_name).undo(typed_page(target) if "/" in target else target):
         raise PagesieveError(f"{target} was not taken out with `remove`. `why URL` says why a page is missing.")
-
-
-def _page(url: str) -> str:
-    return page_id(url) if "://" in url else start_url(url)

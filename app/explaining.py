@@ -2,14 +2,15 @@
 
 from dataclasses import dataclass
 
+from pagesieve.app.arguments import typed_page
 from pagesieve.plugin.counts import count_pages
 from pagesieve.plugin.verdict import Evidence
 from pagesieve.store.crawl_table import DUPLICATE, INDEXED, NEW, NOT_FOLLOWED, CrawlTable
 from pagesieve.store.labels import NO_LABEL, Label
 from pagesieve.store.removals import REMOVED, Removals
-from pagesieve.store.sites import Scope, Sites, start_url
+from pagesieve.store.sites import Scope, Sites
 from pagesieve.store.solr.foreign import ForeignIndex
-from pagesieve.store.urls import origin_of, page_id
+from pagesieve.store.urls import origin_of
 from pagesieve.store.workspace import Workspace
 
 
@@ -31,7 +32,7 @@ class Explanation:
 
 def why(workspace: Workspace, url: str, *, words: int = 10) -> Explanation:
     """Why a page has its verdict, or why it is not in the index. Fetches nothing."""
-    page = page_id(url) if "://" in url else start_url(url)
+    page = typed_page(url)
     index = workspace.index()
     if not (held := index.get([page], text=True).get(page)):
         foreign = isinstance(index, ForeignIndex)
