@@ -11,7 +11,8 @@ from pagesieve.plugin.model import Model
 from pagesieve.plugin.page import Page
 from pagesieve.plugin.verdict import Verdict
 from pagesieve.store.batches import batches
-from pagesieve.store.workspace import Progress, Workspace
+from pagesieve.store.progress import Progress
+from pagesieve.store.workspace import Workspace
 
 # So many problems are listed in a summary. The rest are only counted.
 _PROBLEMS_KEPT = 20

@@ -12,9 +12,10 @@ from pagesieve.plugin.page import Page
 from pagesieve.store.batches import in_batches
 from pagesieve.store.crawl.page_moves import PageMoves
 from pagesieve.store.crawl.solr_copy_runs import CopyRun
+from pagesieve.store.progress import Progress
 from pagesieve.store.solr.fields import IndexedPage
 from pagesieve.store.solr.index import Index
-from pagesieve.store.workspace import Progress, Workspace
+from pagesieve.store.workspace import Workspace
 
 
 @dataclass(slots=True)

@@ -1,18 +1,22 @@
 """A model: loads from one file, and gives verdicts for batches of pages."""
 
 import hashlib
+import math
 import os
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from itertools import compress, pairwise
+from itertools import compress
 from pathlib import Path
 from typing import Any, Self
 
 import msgspec
 import numpy as np
-from scipy.sparse import csr_array
 
+from pagesieve.plugin.correction import Correction
+from pagesieve.plugin.errors import PagesieveError
+from pagesieve.plugin.evidence import deciding_words, strongest_words
+from pagesieve.plugin.judgements import Judgements, may_hold, probabilities_of
 from pagesieve.plugin.model_file import (
     MALFORMED,
     Arrays,
@@ -23,14 +27,19 @@ from pagesieve.plugin.model_file import (
 from pagesieve.plugin.model_part import NO_KEYS, RELEVANCE, ModelPart, PartHeader
 from pagesieve.plugin.model_record import ModelRecord
 from pagesieve.plugin.page import Page
+from pagesieve.plugin.scoring import NO_PASSAGE, Scores, score
 from pagesieve.plugin.starter import STARTER
 from pagesieve.plugin.text.blacklist import BlockedWords
-from pagesieve.plugin.text.counts import Counts, Flags, Floats, Rows, count_pages
+from pagesieve.plugin.text.counts import Counts, Flags, Floats, count_pages
+from pagesieve.plugin.text.encoder import DIMENSIONS, Vectors, VectorSource, encode, load_encoder
+from pagesieve.plugin.text.encoder_files import ENCODER, EncoderName
 from pagesieve.plugin.text.features import Keys, text_keys
-from pagesieve.plugin.verdict import Evidence, Verdict, strongest_evidence
+from pagesieve.plugin.verdict import Evidence, Verdict
 
 # A page whose different words have fewer letters than this is too short to be judged a no.
 MIN_LETTERS = 10
+# In these languages, meaning that was learned from German pages is shown to hold: docs/meaning.md.
+_LIKE_GERMAN = ("en", "fr", "it")
 
 
 class _Header(msgspec.Struct, omit_defaults=True):
@@ -42,55 +51,9 @@ class _Header(msgspec.Struct, omit_defaults=True):
     made: dict[str, Any]
     single_label: bool = False
     blocked: BlockedWords | None = None
-
-
-@dataclass(frozen=True, slots=True)
-class Judgements:
-    """A model's decisions on a batch of pages, as arrays of pages by outputs."""
-
-    probabilities: Floats
-    holds: Flags
-    """Whether the page is relevant, or has the topic."""
-    unclassified: list[str | None]
-    """Why each page could not be judged, or None. Nothing holds for a page with a reason."""
-
-    def take(self, rows: Rows) -> "Judgements":
-        """Select some of the pages."""
-        return Judgements(
-            probabilities=self.probabilities[rows],
-            holds=self.holds[rows],
-            unclassified=[self.unclassified[row] for row in rows.tolist()],
-        )
-
-
-def probabilities_of(log_odds: Floats) -> Floats:
-    """Turn log-odds into probabilities, rounded to four decimals."""
-    # The logistic function 1 / (1 + exp(-x)), in a form that cannot overflow.
-    exact = 0.5 + 0.5 * np.tanh(log_odds / 2)
-    # Four decimals survive Solr's 32-bit floats, and hide the order in which a batch was summed.
-    return np.round(exact, 4)
-
-
-def log_odds_of(probabilities: Floats) -> Floats:
-    """Turn probabilities into log-odds, which stay finite even for 0 and 1."""
-    bounded = probabilities.clip(1e-5, 1 - 1e-5)
-    odds: Floats = np.log(bounded / (1 - bounded))
-    return odds
-
-
-def may_hold(outputs: Sequence[str], log_odds: Floats, single_label: bool) -> Flags:
-    """Flag, pages by outputs, what may hold if it reaches its threshold.
-
-    That is every output or, with a single label, only relevance and the likeliest topic.
-    """
-    allowed = np.ones(log_odds.shape, bool)
-    first_topic = int(RELEVANCE in outputs)
-    if single_label and len(outputs) > first_topic:
-        # Rounded, so that the last bits of a sum do not break a tie.
-        topics = log_odds[:, first_topic:].round(6)
-        likeliest = topics.argmax(axis=1, keepdims=True)
-        allowed[:, first_topic:] = np.arange(topics.shape[1]) == likeliest
-    return allowed
+    corrections: tuple[PartHeader, ...] = ()
+    encoder: EncoderName | None = None
+    by_passages: bool = False
 
 
 @dataclass(frozen=True, eq=False)
@@ -98,13 +61,13 @@ class Model:
     """Judges whether pages are relevant, which topics they have, or both.
 
     Each such question is an output. A model consists of parts, each from one run of training,
-    and its log-odds for an output are a weighted mean of its parts'.
+    and its log-odds for an output are a weighted mean of its parts', plus its corrections.
     """
 
     outputs: tuple[str, ...]
     """RELEVANCE first, if the model knows it, and then the ids of the topics."""
     languages: tuple[str, ...]
-    """The languages of the pages that it can judge. Empty for all."""
+    """The languages whose words it knows. Empty for all."""
     parts: tuple[ModelPart, ...]
     mix: Floats
     """The weights of the mean, parts by outputs."""
@@ -118,13 +81,20 @@ class Model:
     """The words that are taken out of a page before it is scored."""
     also_learned: Keys = field(default_factory=NO_KEYS.copy)
     """The keys of further pages that shaped it or a base of it, and that no part records."""
+    corrections: tuple[Correction, ...] = ()
+    by_passages: bool = False
+    """A long document is also relevant if one of its passages is."""
+    vectors: VectorSource = encode
+    """Where it gets the vectors that it needs. That is no part of the model."""
 
     @classmethod
     def load(cls, path: str | os.PathLike[str] = STARTER) -> Self:
         """Read a model file, by default the starter's, and check that it works."""
         content, arrays = read_model_file(Path(path))
         try:
-            model = cls._restore(msgspec.convert(content, _Header), arrays)
+            header = msgspec.convert(content, _Header)
+            _check_encoder(header, Path(path))
+            model = cls._restore(header, arrays)
             model._check_works(arrays)
         except (*MALFORMED, ArithmeticError):
             raise damaged(Path(path)) from None
@@ -136,6 +106,8 @@ class Model:
         # These keys change no verdict, so they are no part of the id.
         for number, part in enumerate(self.parts):
             arrays[f"{number}/texts"] = part.texts
+        for number, correction in enumerate(self.corrections):
+            arrays[f"correction-{number}/texts"] = correction.words.texts
         arrays["also_learned"] = self.also_learned
         write_model_file(Path(path), self._header(self.made.as_dict()), arrays)
 
@@ -143,6 +115,44 @@ class Model:
         """Copy the model with another threshold of relevance."""
         thresholds = np.concatenate([[threshold], self.thresholds[1:]])
         return replace(self, thresholds=thresholds)
+
+    def with_vectors(self, source: VectorSource) -> Self:
+        """Copy the model with another source of vectors."""
+        return replace(self, vectors=source)
+
+    def words_alone(self) -> Self:
+        """Copy the model without what it knows of meaning."""
+        parts = [replace(part, meaning=None) if part.meaning else part for part in self.parts]
+        corrections = [replace(correction, meaning=None) for correction in self.corrections]
+        return replace(self, parts=tuple(parts), corrections=tuple(corrections))
+
+    def without_unused(self) -> Self:
+        """Copy the model without the parts and corrections that have no share in any output."""
+        is_used = np.asarray(self.mix.any(axis=1))
+        return replace(
+            self,
+            parts=tuple(compress(self.parts, is_used)),
+            mix=self.mix[is_used],
+            corrections=tuple(each for each in self.corrections if each.shares.any()),
+        )
+
+    @property
+    def uses_meaning(self) -> bool:
+        """Whether it needs the encoder for some pages."""
+        by_parts = any(part.meaning for part in self.parts)
+        return by_parts or any(correction.meaning for correction in self.corrections)
+
+    def require_encoder(self) -> None:
+        """Fetch the encoder if the model needs it, so that a run fails before it has written."""
+        if self.uses_meaning:
+            load_encoder()
+
+    @cached_property
+    def languages_by_meaning(self) -> tuple[str, ...]:
+        """The further languages that it judges, by meaning alone."""
+        if "de" not in self.languages or not all(part.meaning for part in self.parts):
+            return ()
+        return tuple(name for name in _LIKE_GERMAN if name not in self.languages)
 
     @property
     def topics(self) -> tuple[str, ...]:
@@ -162,7 +172,8 @@ class Model:
     def learned_keys(self) -> Keys:
         """List the keys of the ids and texts of all pages that it or a base of it learned from."""
         of_parts = [part.learned_keys() for part in self.parts]
-        return np.concatenate([self.also_learned, *of_parts])
+        of_corrections = [correction.words.learned_keys() for correction in self.corrections]
+        return np.concatenate([self.also_learned, *of_parts, *of_corrections])
 
     def consulted_keys(self) -> Keys:
         """List the keys of the other pages that its dictionaries were chosen from."""
@@ -195,13 +206,29 @@ class Model:
 
     def verdicts(self, urls: Sequence[str], counts: Counts, words: int = 0) -> list[Verdict]:
         """Give a verdict for each counted page, with up to `words` words of evidence."""
-        judged = self.judge(counts)
-        evidence = self._main_evidence(counts, judged, words) if words else ()
-        return self.worded(urls, judged, evidence)
+        if not words:
+            return self.worded(urls, self.judge(counts))
 
-    def worded(
-        self, urls: Sequence[str], judged: Judgements, evidence: Sequence[tuple[Evidence, ...]] = ()
-    ) -> list[Verdict]:
+        allowed = self._without_blocked_words(counts)
+        scores = score(self, allowed)
+        judged = self._judge_scores(counts, scores)
+
+        # The evidence is for relevance or, in a model without it, for the likeliest topic.
+        columns = judged.probabilities.argmax(axis=1)
+        if RELEVANCE in self.outputs:
+            columns[:] = 0
+        evidence = deciding_words(self, allowed, scores, columns, words)
+        by_meaning = scores.by_meaning[np.arange(len(counts)), columns].round(3).tolist()
+
+        verdicts = []
+        for row, verdict in enumerate(self.worded(urls, judged)):
+            if not verdict.unclassified:
+                meaning = None if math.isnan(by_meaning[row]) else by_meaning[row]
+                verdict = replace(verdict, words=evidence[row], meaning=meaning)
+            verdicts.append(verdict)
+        return verdicts
+
+    def worded(self, urls: Sequence[str], judged: Judgements) -> list[Verdict]:
         """Turn the arrays of judgements into one verdict for each page."""
         topics = self.topics
         knows_relevance = RELEVANCE in self.outputs
@@ -210,43 +237,34 @@ class Model:
             judged.probabilities[:, 0].tolist(),
             judged.holds.tolist(),
             judged.unclassified,
-            evidence or [()] * len(urls),
             strict=True,
         )
 
         verdicts = []
-        for url, probability, holds, reason, words in rows:
+        for url, probability, holds, reason in rows:
             if reason:
                 verdict = Verdict(url, None, None, unclassified=reason)
             elif knows_relevance:
-                page_topics = tuple(compress(topics, holds[1:]))
-                verdict = Verdict(url, probability, holds[0], page_topics, words)
+                verdict = Verdict(url, probability, holds[0], tuple(compress(topics, holds[1:])))
             else:
-                page_topics = tuple(compress(topics, holds))
-                verdict = Verdict(url, None, None, page_topics, words)
+                verdict = Verdict(url, None, None, tuple(compress(topics, holds)))
             verdicts.append(verdict)
+
+        for row, passage in judged.passages.items():
+            verdicts[row] = replace(verdicts[row], passage=passage)
         return verdicts
+
+    def scores(self, counts: Counts) -> Scores:
+        """Compute the log-odds, and where they come from."""
+        return score(self, self._without_blocked_words(counts))
 
     def log_odds(self, counts: Counts) -> Floats:
         """Compute the log-odds, pages by outputs."""
-        counts = self._without_blocked_words(counts)
-        odds = np.zeros((len(counts), len(self.outputs)))
-        for part, weights in zip(self.parts, self.mix, strict=True):
-            # A part may know outputs that the model has dropped.
-            part_columns = []
-            columns = []
-            for part_column, output in enumerate(part.outputs):
-                if output in self.outputs:
-                    part_columns.append(part_column)
-                    columns.append(self.outputs.index(output))
-
-            part_odds = part.log_odds(counts)[:, part_columns]
-            odds[:, columns] += part_odds * weights[columns]
-        return odds
+        return self.scores(counts).log_odds
 
     def judge(self, counts: Counts) -> Judgements:
         """Judge counted pages at the model's own thresholds."""
-        return self.decide(counts, self.log_odds(counts), self.thresholds)
+        return self._judge_scores(counts, self.scores(counts))
 
     def decide(self, counts: Counts, odds: Floats, thresholds: Floats) -> Judgements:
         """Turn the pages' log-odds into judgements. The thresholds may differ from page to page."""
@@ -280,41 +298,24 @@ class Model:
                 reasons.append(None)
         return reasons
 
+    def knows_words_of(self, language: str | None) -> bool:
+        """Tell whether it knows a language's words. One that could not be told is tried."""
+        return not language or not self.languages or language in self.languages
+
     def evidence(self, counts: Counts, output: str, most: int) -> list[tuple[Evidence, ...]]:
         """Find, for each page, the words that speak most for and against one output."""
-        counts = self._without_blocked_words(counts)
-        shares = self._shares(counts, output)
-        words = [counts.words[column] for column in shares.indices.tolist()]
-        weights = shares.data.round(3).tolist()
-        return [
-            strongest_evidence(words[start:end], weights[start:end], most)
-            for start, end in pairwise(shares.indptr)
-        ]
+        return strongest_words(self, self._without_blocked_words(counts), output, most)
 
-    def _shares(self, counts: Counts, output: str) -> csr_array:
-        """Compute each word's share in the log-odds of one output, pages by words."""
-        shares: csr_array = csr_array((len(counts), len(counts.words)))
-        weights = self.mix[:, self.outputs.index(output)]
-        for part, weight in zip(self.parts, weights, strict=True):
-            if weight:
-                part_shares = part.scorer.shares(counts, part.outputs.index(output))
-                shares = shares + part_shares * weight
-        return shares
+    def _judge_scores(self, counts: Counts, scores: Scores) -> Judgements:
+        judged = self.decide(counts, scores.log_odds, self.thresholds)
+        if not counts.passages:
+            return judged
 
-    def _main_evidence(
-        self, counts: Counts, judged: Judgements, most: int
-    ) -> list[tuple[Evidence, ...]]:
-        """Find the words behind relevance or, in a model without it, behind the likeliest topic."""
-        if RELEVANCE in self.outputs:
-            return self.evidence(counts, RELEVANCE, most)
-
-        by_row: dict[int, tuple[Evidence, ...]] = {}
-        likeliest = judged.probabilities.argmax(axis=1)
-        for column in set(likeliest.tolist()):
-            rows = np.flatnonzero(likeliest == column)
-            evidence = self.evidence(counts.take(rows), self.outputs[column], most)
-            by_row.update(zip(rows.tolist(), evidence, strict=True))
-        return [by_row[row] for row in range(len(counts))]
+        is_named = (scores.named_passages != NO_PASSAGE) & judged.holds[:, 0]
+        passages = {}
+        for row in np.flatnonzero(is_named).tolist():
+            passages[row] = counts.passages.names[scores.named_passages[row]]
+        return replace(judged, passages=passages)
 
     def _without_blocked_words(self, counts: Counts) -> Counts:
         if self.blocked:
@@ -322,17 +323,20 @@ class Model:
         return counts
 
     def _knows(self, language: str | None) -> bool:
-        """Tell whether it judges pages in a language. One that could not be told is tried."""
-        return not language or not self.languages or language in self.languages
+        """Tell whether it judges pages in a language."""
+        return self.knows_words_of(language) or language in self.languages_by_meaning
 
     @classmethod
     def _restore(cls, header: _Header, arrays: Arrays) -> Self:
         """Build a model from the contents of its file."""
         parts = []
         for number, part_header in enumerate(header.parts):
-            prefix = f"{number}/"
-            part_arrays = {name.removeprefix(prefix): array for name, array in arrays.items()}
-            parts.append(ModelPart.restore(part_header, part_arrays))
+            parts.append(ModelPart.restore(part_header, _named_under(f"{number}/", arrays)))
+
+        corrections = []
+        for number, part_header in enumerate(header.corrections):
+            own_arrays = _named_under(f"correction-{number}/", arrays)
+            corrections.append(Correction.restore(part_header, own_arrays))
 
         return cls(
             outputs=header.outputs,
@@ -344,16 +348,19 @@ class Model:
             single_label=header.single_label,
             blocked=header.blocked,
             also_learned=arrays.get("also_learned", NO_KEYS),
+            corrections=tuple(corrections),
+            by_passages=header.by_passages,
         )
 
     def _check_works(self, arrays: Arrays) -> None:
         """Judge one page, so that a damaged file fails on loading and not amid a crawl."""
         page = Page(text="Does it hold together?", language="")
         counts = count_pages([page.prepared()])
-        self.verdicts([page.url], counts, words=1)
+        model = self.with_vectors(_any_vectors)  # Loading a model must not need the encoder.
+        model.verdicts([page.url], counts, words=1)
         self.has_consulted([page.url])
 
-        for numbers in (self.log_odds(counts), *arrays.values()):
+        for numbers in (model.log_odds(counts), *arrays.values()):
             if np.isnan(numbers).any():
                 raise ValueError("Not all weights are numbers.")
 
@@ -365,6 +372,9 @@ class Model:
             made=made,
             single_label=self.single_label,
             blocked=self.blocked,
+            corrections=tuple(correction.words.header() for correction in self.corrections),
+            encoder=ENCODER if self.uses_meaning else None,
+            by_passages=self.by_passages,
         )
 
     def _arrays(self) -> Arrays:
@@ -373,4 +383,28 @@ class Model:
         for number, part in enumerate(self.parts):
             for name, array in part.arrays().items():
                 arrays[f"{number}/{name}"] = array
+        for number, correction in enumerate(self.corrections):
+            for name, array in correction.arrays().items():
+                arrays[f"correction-{number}/{name}"] = array
         return arrays
+
+
+def _check_encoder(header: _Header, path: Path) -> None:
+    if header.encoder and header.encoder != ENCODER:
+        raise PagesieveError(
+            "The model {path} needs the encoder {name} at revision {revision},"
+            " which this pagesieve does not have. Upgrade pagesieve.",
+            path=path,
+            name=header.encoder.name,
+            revision=header.encoder.revision,
+        )
+
+
+def _named_under(prefix: str, arrays: Arrays) -> Arrays:
+    """Select the arrays whose names have a prefix, and take it off."""
+    names = [name for name in arrays if name.startswith(prefix)]
+    return {name.removeprefix(prefix): arrays[name] for name in names}
+
+
+def _any_vectors(texts: Sequence[str]) -> Vectors:
+    return np.ones((len(texts), DIMENSIONS), np.int8)

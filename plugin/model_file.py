@@ -13,9 +13,10 @@ from numpy.typing import NDArray
 from pagesieve.plugin.atomic_file import atomic_file
 from pagesieve.plugin.errors import PagesieveError
 
-FORMAT = 3
+FORMAT = 4
 """Format 2 adds the papers' scorers, single labels and blocked words. Format 3 adds the keys of
-learned texts and of the base's pages, and lets a part know outputs that the model has dropped."""
+learned texts and of the base's pages, and lets a part know outputs that the model has dropped.
+Format 4 adds meaning, corrections and passages."""
 MAX_UNPACKED = 2 << 30
 """The most bytes that a file may unpack to, so that a small one cannot fill the memory."""
 Arrays = Mapping[str, NDArray[Any]]

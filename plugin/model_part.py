@@ -8,6 +8,7 @@ import numpy as np
 
 from pagesieve.plugin.model_file import Arrays
 from pagesieve.plugin.scorers.linear import LinearScorer, LinearSettings
+from pagesieve.plugin.scorers.meaning import MeaningScorer
 from pagesieve.plugin.scorers.terms import TermScorer, TermScorerSettings
 from pagesieve.plugin.text.counts import Counts, Floats
 from pagesieve.plugin.text.features import Keys
@@ -76,6 +77,7 @@ class ModelPart:
     """The keys of the ids and texts of other pages, from which its dictionary was chosen."""
     texts: Keys = field(default_factory=NO_KEYS.copy)
     """The keys of the texts that it learned from. Formats 1 and 2 have none."""
+    meaning: MeaningScorer | None = None
 
     @classmethod
     def restore(cls, header: PartHeader, arrays: Arrays) -> Self:
@@ -92,6 +94,7 @@ class ModelPart:
             learned=arrays["learned"],
             consulted=arrays.get("consulted", NO_KEYS),
             texts=arrays.get("texts", NO_KEYS),
+            meaning=MeaningScorer.from_arrays(arrays) if "meaning-weights" in arrays else None,
         )
 
     @property
@@ -111,8 +114,10 @@ class ModelPart:
 
     def arrays(self) -> Arrays:
         """Collect the arrays that go into the model's id, which `texts` does not."""
-        return {**self.scorer.arrays(), "learned": self.learned, "consulted": self.consulted}
+        pages = {"learned": self.learned, "consulted": self.consulted}
+        meaning = self.meaning.arrays() if self.meaning else {}
+        return {**self.scorer.arrays(), **pages, **meaning}
 
     def log_odds(self, counts: Counts) -> Floats:
-        """Compute the log-odds, pages by the part's own outputs."""
+        """Compute the log-odds by words alone, pages by the part's own outputs."""
         return self.head.log_odds(self.scorer.scores(counts))

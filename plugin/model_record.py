@@ -82,6 +82,8 @@ class RecordedValidation(msgspec.Struct, frozen=True, kw_only=True):
     """The model beside its base. None without a base, or without pages that are new to both."""
     base_learned: int | UnsetType = UNSET
     """How many of the measured pages the base has learned from."""
+    corrected: tuple[str, ...] | UnsetType = UNSET
+    """The outputs in which the labels corrected the base. UNSET before format 4."""
 
     @classmethod
     def of(cls, validation: object) -> Self:
@@ -109,6 +111,10 @@ class ModelRecord(msgspec.Struct, frozen=True, kw_only=True):
     """Whether it was trained to give a page one topic at most."""
     max_pages: int | UnsetType | None = UNSET
     """The most pages that it was allowed to learn from."""
+    words_only: bool | UnsetType = UNSET
+    """Whether it was trained to judge without the encoder. UNSET before format 4."""
+    description: str | UnsetType = UNSET
+    """The sentence that it was made from, in place of labels."""
     pages: int | UnsetType = UNSET
     """How many pages it learned from."""
     index: str | UnsetType = UNSET

@@ -10,6 +10,9 @@ from pagesieve.plugin.text.words import normalise
 ZONES = ("title", "headings", "emphasis", "body")
 """The parts of a page whose words are counted apart, so that a model can weigh them apart."""
 
+PAGE_BREAK = "\u2029"
+"""Stands in the text of a PDF where a new page begins. Unlike a form feed, XML can hold it."""
+
 
 @dataclass(frozen=True, slots=True)
 class Page:

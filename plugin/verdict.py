@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from pagesieve.plugin.text.passages import PassageName
+
 
 @dataclass(frozen=True, slots=True)
 class Evidence:
@@ -26,6 +28,11 @@ class Verdict:
     words: tuple[Evidence, ...] = ()
     unclassified: str | None = None
     """Why the page could not be judged, such as "other language"."""
+    meaning: float | None = None
+    """What meaning added to the log-odds of the words. None if it played no part, or if no words
+    were asked for."""
+    passage: PassageName | None = None
+    """The passage that makes a long document relevant, where most of it is not."""
 
 
 def strongest_evidence(words: list[str], weights: list[float], most: int) -> tuple[Evidence, ...]:

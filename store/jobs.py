@@ -12,7 +12,7 @@ import psutil
 from pagesieve.plugin.errors import NotFound
 from pagesieve.plugin.messages import Message
 from pagesieve.store.database import Database
-from pagesieve.store.workspace import Progress
+from pagesieve.store.progress import Progress
 
 KEPT = 500
 """How many of the latest jobs are kept. An older one stays as long as it runs."""

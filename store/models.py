@@ -1,17 +1,20 @@
 """The workspace's model files, and which of them each index has in use."""
 
+from collections.abc import Callable
 from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from pagesieve.plugin.errors import PagesieveError
-from pagesieve.plugin.starter import STARTER
+from pagesieve.plugin.starter import BUNDLED
 from pagesieve.store.database import Database
 from pagesieve.store.folders import make_folder, remove_drafts
 from pagesieve.store.names import checked_name, unknown
+from pagesieve.store.progress import Progress
 
 if TYPE_CHECKING:
     from pagesieve.plugin.model import Model
+    from pagesieve.store.vectors.kept import KeptVectors
 
 
 # Bounds how many models stay in memory.
@@ -37,7 +40,15 @@ class Models:
     previous one, and the coming one that a re-score is applying.
     """
 
-    def __init__(self, folder: Path, database: Database, index: str, default_index: str) -> None:
+    def __init__(
+        self,
+        folder: Path,
+        database: Database,
+        index: str,
+        default_index: str,
+        progress: Callable[[Progress], None],
+    ) -> None:
+        self._progress = progress
         self._folder = folder
         self._retired_folder = folder / "retired"
         self._database = database
@@ -46,25 +57,34 @@ class Models:
 
     def of_index(self, index: str) -> "Models":
         """Return the same models as another index sees them."""
-        return Models(self._folder, self._database, index, self._default_index)
+        return Models(self._folder, self._database, index, self._default_index, self._progress)
 
     def names(self) -> list[str]:
-        """List the names of all models, the starter's too."""
+        """List the names of all models, the bundled ones too."""
         names = {path.stem for path in self._folder.glob("*.model")}
-        return sorted(names | {"starter"})
+        return sorted(names | BUNDLED.keys())
 
     def path(self, name: str | None = None) -> Path:
         """Return the file of a model, by default of the one in use, or raise NotFound."""
         name = name or self.in_use()
         if name not in self.names():
             raise unknown("model", name, self.names())
-        if name == "starter":
-            return STARTER
+        if name in BUNDLED:
+            return BUNDLED[name]
         return self._folder / f"{name}.model"
 
-    def load(self, name: str | None = None) -> "Model":
-        """Load a model, by default the one in use."""
-        return _load(self.path(name))
+    def load(self, name: str | None = None, keep_vectors: bool = True) -> "Model":
+        """Load a model, by default the one in use. It judges by the workspace's vectors.
+
+        Without `keep_vectors` it adds none to them, as befits pages that are not to be indexed.
+        """
+        return _load(self.path(name)).with_vectors(self.vectors(keep_vectors))
+
+    def vectors(self, keep_new: bool = True) -> "KeptVectors":
+        """Return the workspace's vectors."""
+        from pagesieve.store.vectors.kept import KeptVectors  # NumPy is slow to import.
+
+        return KeptVectors(self._database, self._progress, keep_new)
 
     def check_free(self, name: str) -> None:
         """Refuse a name that a new model cannot have."""
@@ -111,7 +131,7 @@ class Models:
 
     def load_retired(self, model_id: int) -> "Model | None":
         path = self._retired_path(model_id)
-        return _load(path) if path.exists() else None
+        return _load(path).with_vectors(self.vectors()) if path.exists() else None
 
     def delete_retired(self, model_id: int) -> None:
         self._retired_path(model_id).unlink(missing_ok=True)
@@ -156,13 +176,13 @@ class Models:
         return sorted(self.names(), key=self._time_added, reverse=True)
 
     def _time_added(self, name: str) -> int:
-        if name == "starter":
+        if name in BUNDLED:
             return 0
         return self.path(name).stat().st_mtime_ns
 
     def _check_unused(self, name: str) -> None:
         """Refuse to remove the starter, or a model that any index has in use."""
-        if name == "starter":
+        if name in BUNDLED:
             raise PagesieveError("The model {name!r} is bundled and must stay.", name=name)
         if name == self.in_use():
             raise PagesieveError("The model {name!r} is in use and must stay.", name=name)

@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Callable
-from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -16,21 +15,13 @@ from pagesieve.store.labels.sets import Sets
 from pagesieve.store.labels.topics import Topics
 from pagesieve.store.models import Models
 from pagesieve.store.names import checked_name
+from pagesieve.store.progress import Progress
 from pagesieve.store.settings import read_settings
 
 if TYPE_CHECKING:
     from pagesieve.store.local_solr.server import LocalSolr
     from pagesieve.store.solr.index import Index
     from pagesieve.store.solr.server import SolrServer
-
-
-@dataclass(frozen=True, slots=True)
-class Progress:
-    """How far a long action has come. `total` is None where it is not known yet."""
-
-    step: str
-    done: int = 0
-    total: int | None = None
 
 
 class Workspace:
@@ -60,6 +51,7 @@ class Workspace:
             database=self.database,
             index=self.index_name,
             default_index=self.settings.index,
+            progress=progress,
         )
         self.sets = Sets(self.database)
         self.dictionaries = Dictionaries(self.database)

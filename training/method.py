@@ -86,6 +86,8 @@ class Method:
     single_label: bool = False
     max_pages: int | None = None
     """Learn from a fixed random choice of this many pages."""
+    words_only: bool = False
+    """Make a model that needs no encoder."""
 
     def __post_init__(self) -> None:
         self._normalise("algorithm", LEARNERS)
@@ -116,7 +118,13 @@ class Method:
             neighbours=made.neighbours or None,
             single_label=made.single_label or False,
             max_pages=made.max_pages or None,
+            words_only=made.words_only is not False,  # Older models are of words alone.
         )
+
+    @property
+    def is_default_recipe(self) -> bool:
+        """Whether it is pagesieve's own way to learn, and none of the papers'."""
+        return self.algorithm == DEFAULT_LEARNER and not self.representation
 
     def __str__(self) -> str:
         words = [self.algorithm]

@@ -1,27 +1,25 @@
 """A whole run of training: clean, fit, build on the base, pick the threshold, and validate."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from pagesieve.plugin.errors import PagesieveError
-from pagesieve.plugin.model import Model, probabilities_of
-from pagesieve.plugin.model_part import NO_KEYS, RELEVANCE
+from pagesieve.plugin.judgements import probabilities_of
+from pagesieve.plugin.model import Model
+from pagesieve.plugin.model_part import RELEVANCE
 from pagesieve.plugin.text.blacklist import BlockedWords
 from pagesieve.plugin.text.counts import Flags, Rows
-from pagesieve.plugin.text.features import Keys
-from pagesieve.store.dictionaries import Dictionary
 from pagesieve.store.labels.topics import Topics
-from pagesieve.store.workspace import Progress
-from pagesieve.training.calibration.blend import Blend, blend
+from pagesieve.store.progress import Progress
+from pagesieve.training.calibration.blend import Blend
 from pagesieve.training.calibration.thresholds import threshold_for
 from pagesieve.training.data.examples import UNJUDGED, Examples, NothingToLearn, sampling_key
-from pagesieve.training.data.folds import Splitter, split_by_page, split_by_site
-from pagesieve.training.data.groups import Fitted
-from pagesieve.training.data.learnable_outputs import learnable_outputs
+from pagesieve.training.data.folds import split_by_page, split_by_site
+from pagesieve.training.data.learnable_outputs import nothing_to_learn
 from pagesieve.training.data.outliers import find_outliers
-from pagesieve.training.data.page_identity import FormerAddresses, Identities
+from pagesieve.training.data.page_identity import Identities
 from pagesieve.training.data.single_label import without_parent_topics
 from pagesieve.training.evaluation.validation import (
     NOT_MEASURED,
@@ -34,29 +32,8 @@ from pagesieve.training.evaluation.validation import (
     seen_by_base,
     side_by_side,
 )
-from pagesieve.training.learners import load_learner
-from pagesieve.training.learners.interface import Task
-from pagesieve.training.method import Method
-
-
-@dataclass(frozen=True, slots=True)
-class Plan:
-    """All that a trainer has chosen for a run, apart from the pages."""
-
-    method: Method = field(default_factory=Method)
-    dictionary: Dictionary | None = None
-    base: Model | None = None
-    precision: float | None = None
-    """Set the threshold of relevance to reach this precision, or else this recall."""
-    recall: float | None = None
-    clean: bool = False
-    """Leave out the pages whose label is very likely wrong."""
-    blacklist: frozenset[str] = frozenset()
-    slow: bool = False
-    """Go on even if it will take hours."""
-    consulted: Keys = field(default_factory=NO_KEYS.copy)
-    """The pages that the dictionary was chosen from."""
-    former_addresses: FormerAddresses = field(default_factory=dict)
+from pagesieve.training.learn import Outputs, fit_examples, learn, outputs_taught
+from pagesieve.training.plan import Plan
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,6 +46,7 @@ class TrainingRun:
     """The rows of the labelled pages that are no outliers."""
     examples: Examples
     """Those pages as the learner saw them."""
+    outputs: Outputs
     blended: Blend
     held_out: HeldOut
     in_base: dict[str, Flags]
@@ -83,7 +61,7 @@ class TrainingRun:
     @property
     def inherited(self) -> Flags:
         """The pages that the base's share in a taught output has seen."""
-        seen = [self.in_base[output] for output in self.blended.fitted.outputs]
+        seen = [self.in_base[output] for output in self.blended.taught]
         return np.asarray(np.any(seen, axis=0))
 
     @property
@@ -110,33 +88,31 @@ def train_model(
     if blocked:
         examples = replace(examples, counts=blocked.taken_from(examples.counts))
 
-    outputs = learnable_outputs(examples)
-    _check_options(plan, outputs)
-    notes += _notes_on_untaught(examples, outputs)
+    plan = _with_fitting_base(plan)
+    outputs = _checked_outputs(examples, pages, plan, topics)
+    notes += _notes_on_untaught(examples, outputs.all)
 
     learned = np.arange(len(examples))
-    if plan.clean:
-        first_fit = fit_examples(examples, outputs, plan, split_by_page, progress)
-        learned = np.flatnonzero(~find_outliers(examples, outputs, first_fit.held_out))
+    if plan.clean and outputs.plain:
+        first_fit = fit_examples(examples, outputs.plain, plan, split_by_page, progress)
+        learned = np.flatnonzero(~find_outliers(examples, outputs.plain, first_fit.held_out))
         examples = examples.take(learned)
-        outputs = learnable_outputs(examples)
-        _check_options(plan, outputs)  # The outliers may have been all that taught an output.
+        # The outliers may have been all that taught an output.
+        outputs = _checked_outputs(examples, pages.take(learned), plan, topics)
 
-    fitted = fit_examples(examples, outputs, plan, split_by_site, progress)
-    learned_pages = pages.take(learned)
-    fitted = _with_pages(fitted, learned_pages, plan.consulted)
-    notes += fitted.notes
-
-    blended = blend(
-        fitted,
+    blended = learn(
         examples,
-        plan.base,
-        pages=learned_pages,
-        consulted=plan.consulted,
-        surviving=topics.surviving,
+        pages.take(learned),
+        outputs,
+        plan,
+        topics=topics,
+        split=split_by_site,
+        progress=progress,
     )
+    notes += blended.fitted.notes
+
     single_label = plan.method.single_label
-    if plan.base and outputs == (RELEVANCE,):  # The base's topics stay as they are.
+    if plan.base and outputs.fitted in ((), (RELEVANCE,)):  # The base's topics keep their rule.
         single_label = plan.base.single_label
     model = replace(blended.model, single_label=single_label, blocked=blocked)
     blended = replace(blended, model=model)
@@ -146,6 +122,7 @@ def train_model(
         pages=pages,
         learned=learned,
         examples=examples,
+        outputs=outputs,
         blended=blended,
         held_out=HeldOut.of(blended, labelled, learned),
         in_base=seen_by_base(blended, pages, topics),
@@ -160,11 +137,12 @@ def train_model(
 def validate(run: TrainingRun, topics: Topics, progress: Callable[[Progress], None]) -> Validation:
     """Measure a new model on unseen pages, and its base on those that are new to it too."""
     validation = Validation(
-        held_out=run.blended.fitted.held_out_by,
+        held_out=run.blended.held_out_by,
         pages=len(run.learned),
         new=NOT_MEASURED,
         old=None,
         base_weights=run.blended.base_weights,
+        corrected=run.blended.corrected,
         outliers=len(run.pages.urls) - len(run.learned),
         notes=(*run.notes, *notes_on_left_out(run.inherited, run.in_dictionary)),
         measured=int(run.unseen.sum()),
@@ -172,7 +150,7 @@ def validate(run: TrainingRun, topics: Topics, progress: Callable[[Progress], No
     if not validation.measured:
         return validation
 
-    outputs = outputs_to_measure(run.blended.fitted.outputs, run.in_base, run.unseen)
+    outputs = outputs_to_measure(run.blended.taught, run.in_base, run.unseen)
     predictions = run.held_out.predictions(run.unseen, outputs, topics)
     validation = replace(
         validation,
@@ -193,29 +171,9 @@ def validate(run: TrainingRun, topics: Topics, progress: Callable[[Progress], No
     if not new_to_both.any():
         return replace(validation, base_learned=base_learned)
 
-    held_out = _knowing_the_same_sites(run, base_knows, progress)
+    held_out = _knowing_the_same_sites(run, base_knows, topics, progress)
     both = side_by_side(held_out.predictions(new_to_both, outputs, topics), base, topics)
     return replace(validation, base_learned=base_learned, side_by_side=both)
-
-
-def fit_examples(
-    examples: Examples,
-    outputs: tuple[str, ...],
-    plan: Plan,
-    split: Splitter,
-    progress: Callable[[Progress], None],
-) -> Fitted:
-    """Run the plan's learner on the examples, without the base."""
-    task = Task(
-        examples=examples,
-        outputs=outputs,
-        method=plan.method,
-        dictionary=plan.dictionary,
-        split=split,
-        slow=plan.slow,
-        progress=progress,
-    )
-    return load_learner(plan.method.algorithm).fit(task)
 
 
 def readable(examples: Examples) -> tuple[Examples, list[str]]:
@@ -249,17 +207,29 @@ def _at_most(examples: Examples, most: int | None) -> Examples:
     return examples.take(np.sort(order[:most]))
 
 
-def _check_options(plan: Plan, outputs: tuple[str, ...]) -> None:
-    """Refuse options that are about outputs which the labels don't teach."""
+def _with_fitting_base(plan: Plan) -> Plan:
+    """Leave out what the base knows of meaning, if the new model is to be of words alone."""
+    if plan.base and not plan.uses_meaning:
+        return replace(plan, base=plan.base.words_alone())
+    return plan
+
+
+def _checked_outputs(examples: Examples, pages: Identities, plan: Plan, topics: Topics) -> Outputs:
+    """Find what the labels teach. Refuse options that are about anything else."""
+    taught = outputs_taught(examples, pages, plan, topics)
+    outputs = taught.all
+    if not outputs:
+        raise nothing_to_learn(examples)
     if (plan.precision or plan.recall) and RELEVANCE not in outputs:
         raise PagesieveError(
             "--precision and --recall set the threshold of relevance,"
             " which these labels don't teach."
         )
-    if plan.method.single_label and outputs == (RELEVANCE,):
+    if plan.method.single_label and taught.fitted in ((), (RELEVANCE,)):
         raise PagesieveError(
             "--single-label is about topics, which these labels don't teach. Leave it out."
         )
+    return taught
 
 
 def _notes_on_untaught(examples: Examples, outputs: tuple[str, ...]) -> list[str]:
@@ -269,14 +239,6 @@ def _notes_on_untaught(examples: Examples, outputs: tuple[str, ...]) -> list[str
         return []
     names = ", ".join(untaught)
     return [f"No page is labelled as lacking {names}, so it is not learned. Use --no-topics."]
-
-
-def _with_pages(fitted: Fitted, learned: Identities, consulted: Keys) -> Fitted:
-    """Record in each new part the texts that it learned, and its dictionary's other pages."""
-    texts = np.unique(learned.texts)
-    others = np.setdiff1d(consulted, learned.keys())
-    parts = tuple(replace(part, texts=texts, consulted=others) for part in fitted.parts)
-    return replace(fitted, parts=parts)
 
 
 def _with_target(run: TrainingRun) -> TrainingRun:
@@ -314,6 +276,7 @@ def _with_ancestry(run: TrainingRun) -> TrainingRun:
 def _knowing_the_same_sites(
     run: TrainingRun,
     base_knows: Flags,
+    topics: Topics,
     progress: Callable[[Progress], None],
 ) -> HeldOut:
     """Hold out only pages on the sites that the base knows, or it would win for knowing them."""
@@ -321,10 +284,19 @@ def _knowing_the_same_sites(
     labelled = run.held_out.examples
     on_known_site = np.isin(labelled.sites, labelled.sites[base_knows]) & run.unseen & ~base_knows
     has_share = any(part in blended.fitted.parts for part in run.model.parts)
-    if blended.fitted.held_out_by == "pages" or not has_share or not on_known_site.any():
+    has_learned = has_share or blended.corrected
+    if blended.held_out_by == "pages" or not has_learned or not on_known_site.any():
         return run.held_out
 
-    fitted = fit_examples(run.examples, blended.fitted.outputs, run.plan, split_by_page, progress)
-    by_page = HeldOut.of(replace(blended, fitted=fitted), labelled, run.learned)
+    again = learn(
+        run.examples,
+        run.pages.take(run.learned),
+        run.outputs,
+        run.plan,
+        topics=topics,
+        split=split_by_page,
+        progress=progress,
+    )
+    by_page = HeldOut.of(again, labelled, run.learned)
     log_odds = np.where(on_known_site[:, None], by_page.log_odds, run.held_out.log_odds)
     return replace(run.held_out, log_odds=log_odds)

@@ -92,6 +92,6 @@ from .plugin.errors import PagesieveError as PagesieveError
 from .plugin.model import Model as Model
 from .plugin.page import Page as Page
 from .plugin.verdict import Verdict as Verdict
-from .store.workspace import Progress as Progress
+from .store.progress import Progress as Progress
 from .store.workspace import Workspace as Workspace
 from .training.method import Method as Method

@@ -12,7 +12,8 @@ import pagesieve
 from pagesieve.app.actions.jobs import typed_arguments
 from pagesieve.plugin.errors import PagesieveError
 from pagesieve.store.jobs import Jobs
-from pagesieve.store.workspace import Progress, Workspace
+from pagesieve.store.progress import Progress
+from pagesieve.store.workspace import Workspace
 
 _REPORT_SECONDS = 0.3
 # A job makes many objects and few cycles, so it looks for those far less often than Python would.

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     import rich.progress
 
-    from pagesieve.store.workspace import Progress
+    from pagesieve.store.progress import Progress
 
 _SECONDS_BETWEEN_LOG_LINES = 10
 

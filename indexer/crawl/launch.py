@@ -10,7 +10,7 @@ from pathlib import Path
 
 from pagesieve.indexer.crawl.plan import CrawlPlan, CrawlSummary
 from pagesieve.plugin.errors import PagesieveError
-from pagesieve.store.workspace import Progress
+from pagesieve.store.progress import Progress
 
 
 def run_crawl(plan: CrawlPlan, log: Path, progress: Callable[[Progress], None]) -> CrawlSummary:

@@ -24,11 +24,12 @@ from pagesieve.store.crawl.removals import REMOVED, Removals, Removed
 from pagesieve.store.crawl.runs import CrawlRun, WaitingChange
 from pagesieve.store.crawl.state import DUPLICATE, INDEXED, LEFT_OUT, NEW, CrawlRow, CrawlTable
 from pagesieve.store.labels.decision import Decision
+from pagesieve.store.progress import Progress
 from pagesieve.store.solr.fields import IndexedPage
 from pagesieve.store.solr.index import Index
 from pagesieve.store.solr.session import SolrError
 from pagesieve.store.urls import host_of
-from pagesieve.store.workspace import Progress, Workspace
+from pagesieve.store.workspace import Workspace
 
 _Result = TypeVar("_Result")
 

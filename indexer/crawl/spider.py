@@ -29,9 +29,10 @@ from pagesieve.plugin.verdict import Verdict
 from pagesieve.store import batches
 from pagesieve.store.crawl.runs import CrawlRun
 from pagesieve.store.crawl.state import INDEXED, CrawlRow, CrawlTable
+from pagesieve.store.progress import Progress
 from pagesieve.store.solr.fields import IndexedPage
 from pagesieve.store.solr.ownership import Ownership
-from pagesieve.store.workspace import Progress, Workspace
+from pagesieve.store.workspace import Workspace
 
 Item = dict[str, Any]
 """A page on its way through Scrapy's item pipelines. "judged" holds a future for the result."""

@@ -12,10 +12,11 @@ from pagesieve.store.crawl.first_seen import FirstSeen
 from pagesieve.store.crawl.page_moves import PageMoves
 from pagesieve.store.labels.pending_changes import PendingChange, PendingChanges
 from pagesieve.store.labels.set_pages import keys_among, pages_among, pages_in
+from pagesieve.store.progress import Progress
 from pagesieve.store.solr.fields import IndexedPage
 from pagesieve.store.solr.index import Index
 from pagesieve.store.solr.page_queries import pinned_pages, with_topics
-from pagesieve.store.workspace import Progress, Workspace
+from pagesieve.store.workspace import Workspace
 
 
 def apply_pending(workspace: Workspace, index: Index, page: str | None = None) -> int:

@@ -3,12 +3,13 @@
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import Future
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from pagesieve.indexer.rescoring.slices import SLICE, CountedSlice, Workers, result_of
-from pagesieve.plugin.model import Judgements, Model
+from pagesieve.plugin.judgements import Judgements
+from pagesieve.plugin.model import Model
 from pagesieve.plugin.text.counts import Counts
 from pagesieve.plugin.verdict import Verdict
 from pagesieve.store.cache.counts import CountCache, Places
@@ -125,4 +126,4 @@ class Verdicts:
         """Judge counts. To save memory, keep only the first probability, which is relevance."""
         judgements = self._model.judge(counts)
         relevance = judgements.probabilities[:, :1].copy()
-        return Judgements(relevance, judgements.holds, judgements.unclassified)
+        return replace(judgements, probabilities=relevance)

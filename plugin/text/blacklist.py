@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
+from functools import cache
 from typing import Self
 
 import msgspec
@@ -9,6 +10,7 @@ import numpy as np
 
 from pagesieve.plugin.text.counts import Counts
 from pagesieve.plugin.text.stems import stemmer
+from pagesieve.plugin.text.words import without_words
 
 
 class BlockedWords(msgspec.Struct, frozen=True):
@@ -27,12 +29,25 @@ class BlockedWords(msgspec.Struct, frozen=True):
     def taken_from(self, counts: Counts) -> Counts:
         """Return the counts as if no page had a blocked word."""
         blocked_stems = frozenset(self.stems)
-        stems = map(stemmer(self.stemmer), counts.words)
-        flags = map(blocked_stems.__contains__, stems)
-        is_blocked = np.fromiter(flags, bool, len(counts.words))
+        stem = stemmer(self.stemmer)
+
+        @cache
+        def blocks(word: str) -> bool:
+            return stem(word) in blocked_stems
+
+        is_blocked = np.fromiter(map(blocks, counts.words), bool, len(counts.words))
 
         zones = tuple(zone.copy() for zone in counts.zones)
         for zone in zones:
             zone.data[is_blocked[zone.indices]] = 0
             zone.eliminate_zeros()
-        return replace(counts, zones=zones)
+
+        has_any = counts.weighted() @ is_blocked
+        openings = list(counts.openings)
+        for row in np.flatnonzero(has_any).tolist():
+            openings[row] = without_words(openings[row], blocks)
+
+        passages = counts.passages
+        if passages:
+            passages = replace(passages, counts=self.taken_from(passages.counts))
+        return replace(counts, zones=zones, openings=openings, passages=passages)

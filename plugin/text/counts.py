@@ -1,4 +1,4 @@
-"""The word counts of a batch of pages: all that a verdict depends on, besides the model."""
+"""The word counts and openings of pages: all that a verdict depends on, besides the model."""
 
 from array import array
 from collections import defaultdict
@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array, vstack
 
 from pagesieve.plugin.page import ZONES, Page
+from pagesieve.plugin.text.passages import PassageName, opening_of, passages_of
 from pagesieve.plugin.text.words import count_words
 
 Floats = NDArray[np.float64]
@@ -29,6 +30,10 @@ class Counts:
     languages: Sequence[str]
     unreadable: Sequence[str]
     """Why each page has nothing to judge, or ""."""
+    openings: Sequence[str]
+    """What the encoder reads of each page."""
+    passages: "Passages | None" = None
+    """Those of the long pages, if there are any."""
 
     def __len__(self) -> int:
         return len(self.languages)
@@ -40,6 +45,8 @@ class Counts:
             zones=tuple(zone[rows] for zone in self.zones),
             languages=[self.languages[row] for row in rows],
             unreadable=[self.unreadable[row] for row in rows],
+            openings=[self.openings[row] for row in rows],
+            passages=self.passages.of_pages(rows) if self.passages else None,
         )
 
     def weighted(self, weights: Sequence[float] = (1, 0, 0, 1), damped: bool = False) -> csr_array:
@@ -80,6 +87,32 @@ class Counts:
         return np.minimum(letters, enough)
 
 
+@dataclass(frozen=True, slots=True)
+class Passages:
+    """The passages of a batch's pages, in order, each counted like a page of its own."""
+
+    counts: Counts
+    names: Sequence[PassageName]
+    per_page: Rows
+    """How many passages each page of the batch has."""
+
+    def pages(self) -> Rows:
+        """List the row of each passage's page."""
+        return np.repeat(np.arange(len(self.per_page)), self.per_page)
+
+    def of_pages(self, pages: Rows) -> "Passages | None":
+        """Select the passages of some pages, or return None if they have none."""
+        ends = self.per_page.cumsum()
+        rows: list[int] = []
+        for page in pages[self.per_page[pages] > 0].tolist():
+            rows += range(ends[page] - self.per_page[page], ends[page])
+        if not rows:
+            return None
+
+        names = [self.names[row] for row in rows]
+        return Passages(self.counts.take(np.array(rows)), names, self.per_page[pages])
+
+
 class CountsBuilder:
     """Collects pages' counts one by one, over one growing list of words."""
 
@@ -90,15 +123,22 @@ class CountsBuilder:
         self._zones = [(array("i"), array("i"), array("q", [0])) for _ in ZONES]
         self._languages: list[str] = []
         self._unreadable: list[str] = []
+        self._openings: list[str] = []
 
-    def add(self, zones: Iterable[Mapping[str, int]], language: str, unreadable: str = "") -> None:
-        """Add one page, given its word counts in the order of ZONES."""
-        for (values, columns, ends), zone in zip(self._zones, zones, strict=True):
-            values.extend(zone.values())
-            columns.extend(map(self._column.__getitem__, zone))
-            ends.append(len(values))
-        self._languages.append(language)
-        self._unreadable.append(unreadable)
+        self._passages: CountsBuilder | None = None
+        self._passage_names: list[PassageName] = []
+        self._passages_per_page: list[int] = []
+
+    def add(self, page: Page, zones: Iterable[Mapping[str, int]] | None = None) -> None:
+        """Add a prepared page. `zones` are its word counts in the order of ZONES, if known."""
+        self._add_whole(page, zones)
+
+        passages = passages_of(page)
+        self._passages_per_page.append(len(passages))
+        for passage in passages:
+            self._passages = self._passages or CountsBuilder()
+            self._passages._add_whole(passage.page, None)
+            self._passage_names.append(passage.name)
 
     def build(self) -> Counts:
         """Return the counts of all pages that were added."""
@@ -108,14 +148,31 @@ class CountsBuilder:
         for values, columns, ends in self._zones:
             arrays = (np.array(values), np.array(columns), np.array(ends, np.int32))
             zones.append(csr_array(arrays, shape=shape))
-        return Counts(words, tuple(zones), self._languages, self._unreadable)
+
+        passages = None
+        if self._passages:
+            per_page = np.array(self._passages_per_page)
+            passages = Passages(self._passages.build(), self._passage_names, per_page)
+        return Counts(
+            words, tuple(zones), self._languages, self._unreadable, self._openings, passages
+        )
+
+    def _add_whole(self, page: Page, zones: Iterable[Mapping[str, int]] | None) -> None:
+        zones = zones or map(count_words, page.zones)
+        for (values, columns, ends), zone in zip(self._zones, zones, strict=True):
+            values.extend(zone.values())
+            columns.extend(map(self._column.__getitem__, zone))
+            ends.append(len(values))
+        self._languages.append(page.language or "")
+        self._unreadable.append(page.unreadable)
+        self._openings.append(opening_of(page))
 
 
 def count_pages(pages: Iterable[Page]) -> Counts:
     """Count the words of prepared pages."""
     builder = CountsBuilder()
     for page in pages:
-        builder.add(map(count_words, page.zones), page.language or "", page.unreadable)
+        builder.add(page)
     return builder.build()
 
 
@@ -134,6 +191,7 @@ def join_counts(pieces: Sequence[Counts]) -> Counts:
     matrices_by_zone: list[list[csr_array]] = [[] for _ in ZONES]
     languages: list[str] = []
     unreadable: list[str] = []
+    openings: list[str] = []
     for piece, (columns, piece_words) in zip(pieces, used, strict=True):
         new_column = np.zeros(len(piece.words), np.int32)
         new_column[columns] = list(map(column_of.__getitem__, piece_words))
@@ -143,12 +201,30 @@ def join_counts(pieces: Sequence[Counts]) -> Counts:
             matrices.append(csr_array(arrays, shape=shape))
         languages.extend(piece.languages)
         unreadable.extend(piece.unreadable)
+        openings.extend(piece.openings)
 
     zones = []
     for matrices in matrices_by_zone:
         if matrices:
             zones.append(vstack(matrices, format="csr").sorted_indices())
-    return Counts(words, tuple(zones), languages, unreadable)
+    return Counts(words, tuple(zones), languages, unreadable, openings, _join_passages(pieces))
+
+
+def _join_passages(pieces: Sequence[Counts]) -> Passages | None:
+    counts = []
+    names: list[PassageName] = []
+    per_page = []
+    for piece in pieces:
+        if piece.passages:
+            counts.append(piece.passages.counts)
+            names += piece.passages.names
+            per_page.append(piece.passages.per_page)
+        else:
+            per_page.append(np.zeros(len(piece), np.intp))
+
+    if not counts:
+        return None
+    return Passages(join_counts(counts), names, np.concatenate(per_page))
 
 
 def _used_words(counts: Counts) -> tuple[Rows, list[str]]:

@@ -4,18 +4,17 @@ Unpacking them takes longer than all the rest of `classify`. Mapped from there, 
 memory only once, however many processes read pages.
 """
 
-import os
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-import platformdirs
 import py3langid
 from py3langid.langid import MODEL_DIR, MODEL_FILE, LanguageIdentifier
 
 from pagesieve.plugin.atomic_file import atomic_file
 from pagesieve.plugin.errors import PagesieveError
+from pagesieve.plugin.user_cache import user_cache
 
 # The attributes of a LanguageIdentifier that hold its tables.
 _TABLES = ("nb_ptc", "nb_pc", "nb_classes", "tk_nextmove", "tk_output", "tk_row")
@@ -35,9 +34,8 @@ def load_identifier() -> Any:
 
 def _cache_folder() -> Path:
     """Name the folder after py3langid's version and model, so that an upgrade gets a new one."""
-    cache = os.environ.get("PAGESIEVE_CACHE") or platformdirs.user_cache_dir("pagesieve")
     model_size = (MODEL_DIR / MODEL_FILE).stat().st_size
-    return Path(cache) / f"languages-{py3langid.__version__}-{model_size}"
+    return user_cache() / f"languages-{py3langid.__version__}-{model_size}"
 
 
 def _map_tables(folder: Path) -> Any:

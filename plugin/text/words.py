@@ -6,6 +6,7 @@ solr_config/conf/schema.xml holds the same rule, and a test keeps the two equal.
 import re
 import unicodedata
 from collections import Counter
+from collections.abc import Callable
 
 # Explicit Latin, Greek and Cyrillic ranges: Java and Python disagree on what else is a letter.
 _LETTERS = (
@@ -50,6 +51,16 @@ def split_words(text: str) -> list[str]:
 def count_words(text: str) -> Counter[str]:
     """Count the words of a normalised text, just as Solr's term vector does."""
     return Counter(split_words(text))
+
+
+def without_words(text: str, is_unwanted: Callable[[str], bool]) -> str:
+    """Take words out of a normalised text. `is_unwanted` is asked about each in lower case."""
+
+    def unless_unwanted(match: re.Match[str]) -> str:
+        (word,) = split_words(match[0])
+        return "" if is_unwanted(word) else match[0]
+
+    return _WORD.sub(unless_unwanted, text)
 
 
 def _spell_out(ligature: re.Match[str]) -> str:

@@ -2,21 +2,25 @@
 
 import hashlib
 import secrets
+import shutil
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+import msgspec
 import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from pagesieve.plugin.page import ZONES
-from pagesieve.plugin.text.counts import Counts, Rows
+from pagesieve.plugin.text.counts import Counts, Passages, Rows
+from pagesieve.plugin.text.passages import PassageName
 from pagesieve.store.cache.array_files import Arrays, read_arrays, write_arrays
 from pagesieve.store.solr.fields import IndexedPage
 
-FORMAT = 1
+FORMAT = 2
+_PASSAGES = "passages-"
 _ENTRY = np.dtype(
     [
         ("page", np.int64),  # A hash of the page's id.
@@ -128,6 +132,8 @@ class CountCache:
             for path in self._folder.glob("*.npz"):
                 if path not in needed:
                     path.unlink()
+        for older in range(1, FORMAT):
+            shutil.rmtree(self._folder.with_name(f"counts-{older}"), ignore_errors=True)
 
     def _path(self, file: int) -> Path:
         return self._folder / f"{file:x}.npz"
@@ -142,34 +148,58 @@ def _new_places(ids: Iterable[str], versions: Sequence[int]) -> Places:
     return places
 
 
-def _pack(counts: Counts) -> Arrays:
-    """Turn counts into the arrays of a file."""
-    words = " ".join(counts.words).encode()
+def _pack(counts: Counts, prefix: str = "") -> Arrays:
+    """Turn counts into the arrays of a file, with names that start with `prefix`."""
     arrays: Arrays = {
-        "words": np.frombuffer(words, np.uint8),
-        "languages": np.array(counts.languages, np.str_),
-        "unreadable": np.array(counts.unreadable, np.str_),
+        f"{prefix}words": _as_array(" ".join(counts.words).encode()),
+        f"{prefix}languages": np.array(counts.languages, np.str_),
+        f"{prefix}unreadable": np.array(counts.unreadable, np.str_),
+        f"{prefix}openings": _as_array(msgspec.msgpack.encode(counts.openings)),
     }
     for name, zone in zip(ZONES, counts.zones, strict=True):
-        arrays[f"{name}-counts"] = _in_smallest_type(zone.data)
-        arrays[f"{name}-words"] = _in_smallest_type(zone.indices)
-        arrays[f"{name}-ends"] = _in_smallest_type(zone.indptr)
+        arrays[f"{prefix}{name}-counts"] = _in_smallest_type(zone.data)
+        arrays[f"{prefix}{name}-words"] = _in_smallest_type(zone.indices)
+        arrays[f"{prefix}{name}-ends"] = _in_smallest_type(zone.indptr)
+
+    if counts.passages:
+        arrays |= _pack(counts.passages.counts, _PASSAGES)
+        arrays[f"{_PASSAGES}names"] = _as_array(msgspec.msgpack.encode(counts.passages.names))
+        arrays[f"{_PASSAGES}per-page"] = counts.passages.per_page
     return arrays
 
 
-def _unpack(arrays: Arrays) -> Counts:
+def _unpack(arrays: Arrays, prefix: str = "") -> Counts:
     """Turn the arrays of a file into counts. Raises KeyError if one is missing."""
-    words = arrays["words"].tobytes().decode().split()
-    languages = arrays["languages"].tolist()
+    words = arrays[f"{prefix}words"].tobytes().decode().split()
+    languages = arrays[f"{prefix}languages"].tolist()
     shape = (len(languages), len(words))
 
     zones = []
     for name in ZONES:
-        values = arrays[f"{name}-counts"].astype(np.int32)
-        columns = arrays[f"{name}-words"].astype(np.int32)
-        ends = arrays[f"{name}-ends"].astype(np.int32)
+        values = arrays[f"{prefix}{name}-counts"].astype(np.int32)
+        columns = arrays[f"{prefix}{name}-words"].astype(np.int32)
+        ends = arrays[f"{prefix}{name}-ends"].astype(np.int32)
         zones.append(csr_array((values, columns, ends), shape=shape))
-    return Counts(words, tuple(zones), languages, arrays["unreadable"].tolist())
+
+    return Counts(
+        words=words,
+        zones=tuple(zones),
+        languages=languages,
+        unreadable=arrays[f"{prefix}unreadable"].tolist(),
+        openings=msgspec.msgpack.decode(arrays[f"{prefix}openings"].data),
+        passages=None if prefix else _unpack_passages(arrays),
+    )
+
+
+def _unpack_passages(arrays: Arrays) -> Passages | None:
+    if f"{_PASSAGES}names" not in arrays:
+        return None
+    names = msgspec.msgpack.decode(arrays[f"{_PASSAGES}names"].data, type=list[PassageName])
+    return Passages(_unpack(arrays, _PASSAGES), names, arrays[f"{_PASSAGES}per-page"])
+
+
+def _as_array(content: bytes) -> NDArray[np.uint8]:
+    return np.frombuffer(content, np.uint8)
 
 
 def _in_smallest_type(numbers: NDArray[np.number]) -> NDArray[np.number]:

@@ -5,10 +5,11 @@ from itertools import islice
 
 from pagesieve.plugin.text.counts import Counts, CountsBuilder
 from pagesieve.store.cache.counts import CountCache
+from pagesieve.store.progress import Progress
 from pagesieve.store.solr.fields import IndexedPage
 from pagesieve.store.solr.index import Index
 from pagesieve.store.solr.term_vectors import read_term_vectors
-from pagesieve.store.workspace import Progress, Workspace
+from pagesieve.store.workspace import Workspace
 
 # Bounds a file of the cache, which is always read whole.
 _PAGES_A_FILE = 5000
@@ -52,7 +53,7 @@ def _counts_from_solr(
         builder = CountsBuilder()
         version_of = {}
         for vectors in islice(stream, _PAGES_A_FILE):
-            builder.add(vectors.zones, vectors.language, vectors.unreadable)
+            builder.add(vectors.page, vectors.zones)
             version_of[vectors.id] = vectors.version
         if not version_of:
             continue

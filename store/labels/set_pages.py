@@ -4,9 +4,10 @@ from collections.abc import Collection, Iterator
 
 from pagesieve.store.batches import in_batches
 from pagesieve.store.labels.sets import PageKey, PageSet, SetRule
+from pagesieve.store.progress import Progress
 from pagesieve.store.solr.fields import IndexedPage
 from pagesieve.store.solr.index import EVERY_PAGE, Index
-from pagesieve.store.workspace import Progress, Workspace
+from pagesieve.store.workspace import Workspace
 
 FEW_PAGES = 2000
 """So many pages are found sooner by asking for each than by reading every key."""

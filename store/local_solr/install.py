@@ -1,7 +1,6 @@
 """Finds Solr and Java in the user's cache, and has them downloaded the first time."""
 
 import json
-import os
 import re
 import subprocess
 import sys
@@ -10,10 +9,9 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-import platformdirs
-
 from pagesieve.plugin.errors import PagesieveError
 from pagesieve.plugin.messages import Message
+from pagesieve.plugin.user_cache import user_cache
 
 JAVA_VERSION = "21"
 
@@ -58,8 +56,7 @@ def install(version: str) -> Installation:
             version=version,
         )
 
-    cache = os.environ.get("PAGESIEVE_CACHE") or platformdirs.user_cache_dir("pagesieve")
-    installation = Installation(Path(cache).expanduser().resolve(), version)
+    installation = Installation(user_cache(), version)
     if not installation.is_complete:
         _download(installation)
     return installation

@@ -8,6 +8,7 @@ from functools import partial
 
 import msgspec
 
+from pagesieve.plugin.page import Page
 from pagesieve.plugin.text.words import count_words
 from pagesieve.store.batches import in_batches
 from pagesieve.store.solr import fields
@@ -27,9 +28,9 @@ class PageCounts:
     """How often each word occurs in each zone of a page. `id` is Solr's key."""
 
     id: str
-    zones: list[dict[str, int]]
-    language: str
-    unreadable: str
+    zones: Sequence[dict[str, int]]
+    page: Page
+    """With the text that its opening and its passages are cut from."""
     version: int
 
 
@@ -40,15 +41,8 @@ class _Frequency(msgspec.Struct, gc=False):
     tf: int
 
 
-class _Document(msgspec.Struct):
-    id: str
-    language: str = ""
-    unreadable: str = ""
-    version: int = msgspec.field(default=0, name="_version_")
-
-
 class _Documents(msgspec.Struct):
-    docs: list[_Document]
+    docs: list[fields.Fields]
 
 
 class _Answer(msgspec.Struct, rename="camel"):
@@ -85,14 +79,8 @@ def _count_stored_text(index: Index, ids: Sequence[str]) -> Iterator[PageCounts]
     for batch in in_batches(ids, _PAGES_A_REQUEST):
         pages = index.fetch(batch, text=True)
         for indexed in sorted(pages, key=lambda indexed: indexed.id):
-            page = indexed.page
-            yield PageCounts(
-                id=indexed.id,
-                zones=[count_words(zone) for zone in page.zones],
-                language=page.language or "",
-                unreadable=page.unreadable,
-                version=indexed.version,
-            )
+            zones = [count_words(zone) for zone in indexed.page.zones]
+            yield PageCounts(indexed.id, zones, indexed.page, indexed.version)
 
 
 def _read_vectors(index: Index, ids: Sequence[str]) -> Iterator[PageCounts]:
@@ -105,11 +93,10 @@ def _read_vectors(index: Index, ids: Sequence[str]) -> Iterator[PageCounts]:
     for body in _in_advance(fetch, in_batches(ids, _PAGES_A_REQUEST)):
         answer = msgspec.json.decode(body, type=_Answer)
         for document in answer.response.docs:
-            vectors = _VECTORS.decode(answer.term_vectors.get(document.id, b"{}"))
+            indexed = fields.read(document)
+            vectors = _VECTORS.decode(answer.term_vectors.get(indexed.id, b"{}"))
             zones = [_frequencies(vectors.get(field, {})) for field in fields.WORDS]
-            yield PageCounts(
-                document.id, zones, document.language, document.unreadable, document.version
-            )
+            yield PageCounts(indexed.id, zones, indexed.page, indexed.version)
 
 
 def _fetch_vectors(index: Index, unused: Sequence[str], ids: Sequence[str]) -> bytes:
@@ -119,7 +106,7 @@ def _fetch_vectors(index: Index, unused: Sequence[str], ids: Sequence[str]) -> b
         "pages": " ".join(ids),
         "rows": _PAGES_A_REQUEST,
         "sort": "id asc",
-        "fl": "id,language,unreadable,_version_",
+        "fl": "id,title,headings,content,type,language,unreadable,_version_",
         # Document frequencies are per shard and count deleted pages, so only tf is of use.
         "tv.tf": "true",
         "tv.fl": ",".join(field for field in fields.WORDS if field not in unused),

@@ -1,19 +1,19 @@
 """Joins new parts with the model that they build on, so that a few labels cannot spoil it."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, replace
-from itertools import compress
+from dataclasses import dataclass
 
 import numpy as np
 
-from pagesieve.plugin.model import Model, log_odds_of, probabilities_of
-from pagesieve.plugin.model_part import NO_KEYS, ModelPart
+from pagesieve.plugin.judgements import log_odds_of, probabilities_of
+from pagesieve.plugin.model import Model
+from pagesieve.plugin.model_part import NO_KEYS
 from pagesieve.plugin.text.counts import Flags, Floats
 from pagesieve.plugin.text.features import Keys
 from pagesieve.training.data.examples import UNJUDGED, Examples, Targets
 from pagesieve.training.data.groups import Fitted
 from pagesieve.training.data.outliers import doubts
 from pagesieve.training.data.page_identity import Identities
+from pagesieve.training.meaning.corrections import Corrected
 
 # The base's shares to choose from. Among equally good ones, the first wins.
 _WEIGHTS = np.array([1, 0.9, 0.75, 0.5, 0.25, 0.1, 0])
@@ -23,15 +23,8 @@ _TRUST = 8.0
 _PINNED = 0.15
 # Fewer pages than this show only a corner of a subject, however well they validate.
 _LEAST_YES = 10
-
-# The base is about another subject if, of at least this many pages labelled yes, it finds less
-# than this share, and their median log-odds are this far below its threshold.
-_OTHER_SUBJECT_PAGES = 5
-_OTHER_SUBJECT_RECALL = 0.2
-_OTHER_SUBJECT_MARGIN = -1.5
-# If it ranks them above the pages labelled no this often (the AUC), they must be further below.
-_GOOD_RANKING = 0.8
-_WELL_RANKED_MARGIN = -2.5
+MANY_YES = 50
+"""The same, for a base that has been corrected. With fewer, a new part would find too much."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,21 +36,28 @@ class Blend:
     base_weights: dict[str, float]
     inherited: Floats
     """Examples by the model's outputs: what the base adds to the log-odds."""
+    taught: tuple[str, ...]
+    """The outputs that were fitted, and those in which the base could be corrected."""
+    held_out_by: str
+    """Whether whole "sites" or single "pages" were held out."""
+    corrected: tuple[str, ...] = ()
+    """The outputs that a new correction shifts."""
 
     @property
-    def taught(self) -> list[int]:
+    def fitted_columns(self) -> list[int]:
         """The model's columns that the new parts were fitted for."""
         return [self.model.outputs.index(output) for output in self.fitted.outputs]
 
     @property
     def held_out(self) -> Floats:
         """Examples by taught outputs: the log-odds, from a fit without the example."""
-        return self.log_odds()[:, self.taught]
+        columns = [self.model.outputs.index(output) for output in self.taught]
+        return self.log_odds()[:, columns]
 
     def log_odds(self) -> Floats:
         """Score each example in all outputs, with the new parts as fitted without it."""
         odds = self.inherited.copy()
-        odds[:, self.taught] += self._new_weights() * self.fitted.held_out
+        odds[:, self.fitted_columns] += self._new_weights() * self.fitted.held_out
         return odds
 
     def thresholds(self) -> Floats:
@@ -66,8 +66,8 @@ class Blend:
         if self.fitted.held_out_thresholds is not None:
             without_fold = log_odds_of(self.fitted.held_out_thresholds)
             shift = self._new_weights() * (without_fold - log_odds_of(self.fitted.thresholds))
-            cuts = log_odds_of(thresholds[:, self.taught]) + shift
-            thresholds[:, self.taught] = probabilities_of(cuts)
+            cuts = log_odds_of(thresholds[:, self.fitted_columns]) + shift
+            thresholds[:, self.fitted_columns] = probabilities_of(cuts)
         return thresholds
 
     def _new_weights(self) -> Floats:
@@ -85,11 +85,12 @@ class _Contest:
     target: Targets
     importance: Floats
     """How much the example's loss counts."""
+    least_yes: int
 
     def has_enough(self, pages: Flags) -> bool:
         """Tell whether these pages are enough to decide the contest."""
         target = self.target[pages]
-        return bool((target == 1).sum() >= _LEAST_YES and (target == 0).any())
+        return bool((target == 1).sum() >= self.least_yes and (target == 0).any())
 
     def best_weight(self, pages: Flags) -> float:
         """Find the base's weight with the least log loss on these pages."""
@@ -106,51 +107,58 @@ class _Contest:
 def blend(
     fitted: Fitted,
     examples: Examples,
-    base: Model | None,
+    base: Corrected | None,
     pages: Identities | None = None,
     consulted: Keys = NO_KEYS,
-    surviving: Callable[[str], str] = lambda topic: topic,
+    few_labels_only_correct: bool = False,
 ) -> Blend:
     """Weigh the base against the new parts, output by output.
 
-    `consulted` are the pages that their dictionary was chosen from, and `surviving` gives the
-    topic that another was merged into.
+    `consulted` are the pages that their dictionary was chosen from.
     """
-    if base is None or not _shares_a_language(base, examples):
+    if base is None:
         mix = _taught_by_part(fitted)
         alone = Model(fitted.outputs, examples.languages(), fitted.parts, mix, fitted.thresholds)
-        return Blend(alone, fitted, base_weights={}, inherited=np.zeros_like(fitted.held_out))
+        nothing = np.zeros_like(fitted.held_out)
+        return Blend(alone, fitted, {}, nothing, fitted.outputs, fitted.held_out_by)
 
     pages = pages or Identities.of(examples.urls, examples.counts)
-    base = _without_superseded(base, pages, fitted.outputs, surviving)
-    base_log_odds = base.log_odds(examples.counts)
-    weights = _base_weights(base, base_log_odds, fitted, examples, pages, consulted)
-    model = _mixed_model(base, fitted, weights, examples.languages())
+    least_yes = MANY_YES if few_labels_only_correct else _LEAST_YES
+    weights = _base_weights(base, fitted, examples, pages, consulted, least_yes)
+    model = _mixed_model(base.model, fitted, weights, examples.languages())
 
     inherited = np.zeros((len(examples), len(model.outputs)))
-    for column, output in enumerate(base.outputs):
-        # An output that is not taught stays wholly the base's.
-        weight = weights.get(output, 0.0) if output in fitted.outputs else 1.0
-        inherited[:, model.outputs.index(output)] = weight * base_log_odds[:, column]
-    return Blend(model, fitted, weights, inherited)
+    for column, output in enumerate(base.model.outputs):
+        share = _share_of_base(output, fitted, weights)
+        inherited[:, model.outputs.index(output)] = share * base.held_out[:, column]
+
+    corrected = tuple(output for output in base.outputs if _share_of_base(output, fitted, weights))
+    held_out_by = fitted.held_out_by if fitted.outputs else base.held_out_by
+    return Blend(model, fitted, weights, inherited, fitted.outputs, held_out_by, corrected)
+
+
+def _share_of_base(output: str, fitted: Fitted, base_weights: dict[str, float]) -> float:
+    """An output that no new part has stays wholly the base's."""
+    return base_weights.get(output, 0.0) if output in fitted.outputs else 1.0
 
 
 def _taught_by_part(fitted: Fitted) -> Floats:
     """Tabulate new parts by taught outputs: 1 where the part has the output, else 0."""
-    return np.array([np.isin(fitted.outputs, part.outputs) for part in fitted.parts], np.float64)
+    rows = [np.isin(fitted.outputs, part.outputs) for part in fitted.parts]
+    return np.array(rows, np.float64).reshape(len(fitted.parts), len(fitted.outputs))
 
 
 def _base_weights(
-    base: Model,
-    base_log_odds: Floats,
+    corrected: Corrected,
     fitted: Fitted,
     examples: Examples,
     pages: Identities,
     consulted: Keys,
+    least_yes: int,
 ) -> dict[str, float]:
     """Find the base's share in each taught output that it still has a part for."""
     targets = examples.targets(fitted.outputs)
-    cuts = log_odds_of(base.thresholds)
+    base = corrected.model
     in_dictionary = pages.among(consulted)
     in_part = np.array([pages.among(part.seen_keys()) for part in base.parts])
 
@@ -162,16 +170,20 @@ def _base_weights(
         has_share = base.mix[:, old_column] > 0
         if not has_share.any():
             continue
+        if output in corrected.dropped:
+            weights[output] = 0.0
+            continue
 
         importance = [_PINNED if label.pins(output) else 1 for label in examples.labels]
         contest = _Contest(
-            old=base_log_odds[:, old_column],
+            old=corrected.held_out[:, old_column],
             new=fitted.held_out[:, new_column],
             target=targets[:, new_column],
             importance=np.array(importance),
+            least_yes=least_yes,
         )
         in_base = np.logical_or.reduce(in_part[has_share])
-        weights[output] = _base_weight(contest, cuts[old_column], in_base, in_dictionary)
+        weights[output] = _base_weight(contest, in_base, in_dictionary)
     return weights
 
 
@@ -201,73 +213,38 @@ def _mixed_model(
         mix[first_new:, column] = (1 - weight) * new_mix[:, new_column]
         cuts[column] = weight * cuts[column] + (1 - weight) * new_cuts[new_column]
 
-    used = mix.sum(axis=1) > 0
-    parts = tuple(compress(base.parts + fitted.parts, used))
-    if used[:first_new].any():
-        languages = tuple(dict.fromkeys(languages + base.languages))
-    return Model(outputs, languages, parts, mix[used], probabilities_of(cuts))
+    corrections = []
+    for correction in base.corrections:
+        shares = [_share_of_base(output, fitted, base_weights) for output in correction.outputs]
+        corrections.append(correction.scaled(np.array(shares)))
 
-
-def _shares_a_language(base: Model, examples: Examples) -> bool:
-    """Tell whether the base reads the examples' main language, or either has none."""
-    languages = examples.languages()
-    return not languages or not base.languages or languages[0] in base.languages
-
-
-def _without_superseded(
-    base: Model,
-    pages: Identities,
-    taught: tuple[str, ...],
-    surviving: Callable[[str], str],
-) -> Model:
-    """Take a part out of the outputs that are taught again, if most of its pages are."""
-    superseded = [_is_learned_again(part, pages) for part in base.parts]
-    taught_again = [surviving(output) in taught for output in base.outputs]
-    mix = np.where(np.outer(superseded, taught_again), 0, base.mix)
-    has_part = mix.any(axis=0)
-    mix = mix / np.where(has_part, mix.sum(axis=0), 1)
-
-    # A merged topic with no part left lives on in its successor.
-    kept = has_part | np.isin(base.outputs, taught)
-    return replace(
-        base,
-        outputs=tuple(compress(base.outputs, kept)),
-        mix=mix[:, kept],
-        thresholds=base.thresholds[kept],
-        blocked=None,  # The new model blocks words for all its parts.
+    if mix[:first_new].any():
+        languages = _joined_languages(languages, base, has_new_parts=bool(mix[first_new:].any()))
+    model = Model(
+        outputs=outputs,
+        languages=languages,
+        parts=base.parts + fitted.parts,
+        mix=mix,
+        thresholds=probabilities_of(cuts),
+        corrections=tuple(corrections),
     )
+    return model.without_unused()
 
 
-def _is_learned_again(part: ModelPart, pages: Identities) -> bool:
-    """Tell whether most of the pages that a part learned are among these."""
-    by_address = pages.with_address_in(part.learned).sum()
-    by_text = len(np.unique(pages.texts[pages.among(part.learned_keys())]))
-    return bool(max(by_address, by_text) > len(part.learned) / 2)
+def _joined_languages(
+    languages: tuple[str, ...], base: Model, has_new_parts: bool
+) -> tuple[str, ...]:
+    """List the languages whose words a model knows that keeps some of its base."""
+    if not has_new_parts:
+        return base.languages
+    return tuple(dict.fromkeys(languages + base.languages))
 
 
-def _base_weight(contest: _Contest, cut: float, in_base: Flags, in_dictionary: Flags) -> float:
-    """Find the base's share in one output. `cut` is its threshold, as log-odds."""
-    margins = contest.old - cut
-    if _is_another_subject(margins[contest.target == 1], margins[contest.target == 0]):
-        return 0.0
-
+def _base_weight(contest: _Contest, in_base: Flags, in_dictionary: Flags) -> float:
+    """Find the base's share in one output."""
     pages = ~in_dictionary
     if not contest.has_enough(pages):  # Otherwise a dictionary of all labels could earn no share.
         pages = np.ones_like(in_dictionary)
     # The base is at its best on pages that it has learned. They may count against it, as when
     # their labels were corrected, but never for it.
     return min(contest.best_weight(pages), contest.best_weight(pages & ~in_base))
-
-
-def _is_another_subject(yes: Floats, no: Floats) -> bool:
-    """Tell whether the base is sure that the pages labelled yes are not its subject.
-
-    `yes` and `no` are its log-odds, less its threshold, for the pages with each label.
-    """
-    auc = np.searchsorted(np.sort(no), yes).mean() / len(no)
-    margin = _WELL_RANKED_MARGIN if auc > _GOOD_RANKING else _OTHER_SUBJECT_MARGIN
-    return bool(
-        len(yes) >= _OTHER_SUBJECT_PAGES
-        and (yes > 0).mean() < _OTHER_SUBJECT_RECALL
-        and np.median(yes) < margin
-    )

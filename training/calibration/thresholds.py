@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from pagesieve.plugin.model import may_hold, probabilities_of
+from pagesieve.plugin.judgements import may_hold, probabilities_of
 from pagesieve.plugin.text.counts import Flags, Floats
 from pagesieve.training.data.groups import Fitted, Group
 

@@ -4,15 +4,16 @@ import heapq
 import zlib
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 
 import numpy as np
 from numpy.typing import NDArray
 
-from pagesieve.plugin.errors import PagesieveError
+from pagesieve.plugin.errors import NotFound, PagesieveError
 from pagesieve.plugin.messages import Message
 from pagesieve.plugin.text.counts import Counts, Flags, Rows, join_counts
+from pagesieve.plugin.text.encoder import VectorSource, encode
 from pagesieve.plugin.text.stems import default_stemmer
 from pagesieve.store.cache.page_counts import counts_of
 from pagesieve.store.labels.labels import NO_LABEL, Label
@@ -26,6 +27,8 @@ Targets = NDArray[np.int8]
 UNJUDGED = -1
 MAX_UNLABELLED = 50_000
 """Of more unlabelled pages than this, a sample is taken."""
+# So many pages show what is usual in an index.
+_BACKGROUND = 3000
 # A language counts if at least one page in this many has it. A few strays teach no language.
 _ONE_PAGE_IN = 20
 
@@ -36,12 +39,14 @@ class NothingToLearn(PagesieveError):
 
 @dataclass(frozen=True, slots=True)
 class Examples:
-    """Pages with their labels and word counts. Each field has an entry for each page."""
+    """Pages with their labels and word counts. Each sequence has an entry for each page."""
 
     urls: Sequence[str]
     sites: NDArray[np.str_]
     labels: Sequence[Label]
     counts: Counts
+    vectors: VectorSource = encode
+    """Gives the vectors of their openings, on demand."""
 
     def __len__(self) -> int:
         return len(self.urls)
@@ -53,7 +58,18 @@ class Examples:
             sites=self.sites[rows],
             labels=[self.labels[row] for row in rows],
             counts=self.counts.take(rows),
+            vectors=self.vectors,
         )
+
+    def sample(self, size: int) -> "Examples":
+        """Keep a fixed random choice of the pages, in a fixed random order."""
+        order = np.argsort([sampling_key(url) for url in self.urls], kind="stable")
+        return self.take(order[:size].astype(np.intp))
+
+    def without(self, urls: Iterable[str]) -> "Examples":
+        """Leave out the pages with these URLs."""
+        unwanted = set(urls)
+        return self.take(np.flatnonzero([url not in unwanted for url in self.urls]))
 
     def topics(self) -> list[str]:
         """List the topics that any page is labelled with."""
@@ -83,6 +99,21 @@ class Examples:
         """Name the usual stemmer for the language of most pages."""
         languages = self.languages()
         return default_stemmer(languages[0] if languages else "")
+
+
+Background = Callable[[], Examples | None]
+"""Gives a sample of an index's usual pages, in random order. It reads them when first asked."""
+
+
+def join_examples(pieces: Sequence[Examples]) -> Examples:
+    """Stack the pages of several examples."""
+    return Examples(
+        urls=[url for piece in pieces for url in piece.urls],
+        sites=np.concatenate([piece.sites for piece in pieces]),
+        labels=[label for piece in pieces for label in piece.labels],
+        counts=join_counts([piece.counts for piece in pieces]),
+        vectors=pieces[0].vectors,
+    )
 
 
 def judged_together(judged: Flags) -> list[Rows]:
@@ -132,6 +163,29 @@ def unlabelled_examples(
     return _gather(workspace, set_names, wants=is_unjudged, most=MAX_UNLABELLED)
 
 
+def background_of(workspace: Workspace, with_labelled: bool = False) -> Background:
+    """Sample the readable pages of the workspace's index, by default those with no topics label."""
+
+    def wants(label: Label) -> bool:
+        return with_labelled or not label.judges_topics()
+
+    @cache
+    def read() -> Examples | None:
+        try:
+            pages = _gather(workspace, (), wants, most=_BACKGROUND)
+        except NotFound:  # The index is yet to be filled.
+            return None
+        if pages is None:
+            return None
+
+        counts = pages.counts
+        is_usual = np.isin(counts.languages, ["", *pages.languages()[:1]])
+        is_usual &= np.equal(counts.unreadable, "") & np.greater(counts.sizes(), 0)
+        return pages.take(np.flatnonzero(is_usual)).sample(_BACKGROUND) or None
+
+    return read
+
+
 def _any_of(names: Sequence[str]) -> str | Message:
     """Quote the names, and join them with "or"."""
     joined: str | Message = repr(names[0])
@@ -178,7 +232,9 @@ def _gather(
             label_of[indexed.page.url] = label
         pieces += counts_of(workspace, index, [indexed for indexed, _ in wanted])
 
-    return _join(pieces, site_of, label_of) if pieces else None
+    if not pieces:
+        return None
+    return replace(_join(pieces, site_of, label_of), vectors=workspace.models.vectors())
 
 
 def _sample(

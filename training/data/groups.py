@@ -3,7 +3,7 @@
 The two groups are fitted apart, and a learner returns both in one `Fitted`.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -86,6 +86,28 @@ class Fitted:
     notes: tuple[str, ...] = ()
     held_out_thresholds: Floats | None = None
     """Pages by outputs: the thresholds as chosen without the page's fold, if any are chosen."""
+
+
+def join_fitted(fits: Sequence[Fitted], page_count: int) -> Fitted:
+    """Put fits of different outputs side by side. Without any, the result has no outputs."""
+    if len(fits) == 1:
+        return fits[0]
+
+    outputs = [output for fit in fits for output in fit.outputs]
+    order = np.argsort(outputs).astype(np.intp)
+    held_out = np.hstack([np.zeros((page_count, 0)), *(fit.held_out for fit in fits)])
+    without_evidence = np.concatenate([[], *(fit.without_evidence for fit in fits)])
+    thresholds = np.concatenate([[], *(fit.thresholds for fit in fits)])
+    by_sites = fits and all(fit.held_out_by == "sites" for fit in fits)
+    return Fitted(
+        outputs=tuple(sorted(outputs)),
+        parts=tuple(part for fit in fits for part in fit.parts),
+        held_out=held_out[:, order],
+        held_out_by="sites" if by_sites else "pages",
+        without_evidence=without_evidence[order],
+        thresholds=thresholds[order],
+        notes=tuple(note for fit in fits for note in fit.notes),
+    )
 
 
 def groups_of(examples: Examples, outputs: tuple[str, ...], split: Splitter) -> Iterator[Group]:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from pagesieve.plugin.model import probabilities_of
+from pagesieve.plugin.judgements import probabilities_of
 from pagesieve.plugin.model_part import RELEVANCE
 from pagesieve.plugin.text.counts import Flags, Floats
 from pagesieve.training.data.examples import UNJUDGED, Examples, Targets

@@ -92,7 +92,7 @@ def indexes_of(workspace: Workspace, sets: Sequence[str]) -> list[str]:
 
 def with_texts(workspace: Workspace, model: Model) -> Model:
     """Add the texts that a model of format 1 or 2 lacks, from the pages that are still here."""
-    if all(part.texts.size for part in model.parts):
+    if all(part.texts.size or not part.learned.size for part in model.parts):
         return model
     recorded = _recorded_pages(workspace, model)
     if recorded is None:
@@ -116,6 +116,8 @@ def training_pages(
 ) -> Examples | None:
     """Find the pages of a model's own run of training, at hand or where its record says."""
     own = model.parts[-1].learned
+    if model.corrections and model.made.validation and model.made.validation.corrected:
+        own = model.corrections[-1].words.learned
     found = at_hand.take(np.flatnonzero(identities.with_address_in(own)))
     recorded = _recorded_pages(workspace, model) if len(found) < len(own) else None
     if recorded:

@@ -6,11 +6,12 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from pagesieve.store.labels.topics import Topics
-from pagesieve.store.workspace import Progress
+from pagesieve.store.progress import Progress
 from pagesieve.training.data.examples import Examples, NothingToLearn
 from pagesieve.training.evaluation.predictions import Predictions
 from pagesieve.training.evaluation.quality import Score
-from pagesieve.training.train import Plan, train_model
+from pagesieve.training.plan import Plan
+from pagesieve.training.train import train_model
 
 # The curve starts at a sixteenth of the pages, or at the first share with enough of them.
 _DIVISORS = (16, 8, 4, 2)

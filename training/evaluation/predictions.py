@@ -5,7 +5,8 @@ from typing import Self
 
 import numpy as np
 
-from pagesieve.plugin.model import Judgements, Model
+from pagesieve.plugin.judgements import Judgements
+from pagesieve.plugin.model import Model
 from pagesieve.plugin.model_part import RELEVANCE
 from pagesieve.plugin.text.counts import Flags, Floats, Rows
 from pagesieve.store.labels.topics import Topics

@@ -6,6 +6,7 @@ from which train.py puts a `Validation` together.
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import compress
 
 import numpy as np
 
@@ -54,6 +55,14 @@ class Validation:
     side_by_side: SideBySide | None = None
     base_learned: int = 0
     """How many of the measured pages the base has learned from."""
+    corrected: tuple[str, ...] = ()
+    """The outputs in which the labels have corrected the base; "" is relevance."""
+
+
+NOT_VALIDATED = Validation(
+    held_out="pages", pages=0, new=NOT_MEASURED, old=None, base_weights={}, outliers=0, notes=()
+)
+"""That of a model which has learned from no labels."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -109,7 +118,7 @@ def _never_scored(blended: Blend, examples: Examples, learned: Rows) -> tuple[Ro
     is_unjudged = examples.targets(fitted.outputs)[learned] == UNJUDGED
     has_no_score = fitted.held_out == 0
     rows, columns = np.nonzero(is_unjudged & has_no_score)
-    return learned[rows], np.array(blended.taught)[columns]
+    return learned[rows], np.array(blended.fitted_columns, np.intp)[columns]
 
 
 def seen_by_base(blended: Blend, pages: Identities, topics: Topics) -> dict[str, Flags]:
@@ -124,6 +133,14 @@ def seen_by_base(blended: Blend, pages: Identities, topics: Topics) -> dict[str,
         for output, columns in answers.items():
             if weights[columns].any():
                 seen[output] |= in_part
+
+    inherited = model.corrections[:-1] if blended.corrected else model.corrections
+    for correction in inherited:
+        in_correction = pages.among(correction.words.seen_keys())
+        shifted = list(compress(correction.outputs, correction.shares))
+        for output, columns in answers.items():
+            if any(model.outputs[column] in shifted for column in columns):
+                seen[output] |= in_correction
     return seen
 
 

@@ -47,17 +47,17 @@ def cross_fit(
     """Learn from the `judged` pages, and score all pages."""
     rounds = folds.max() + 2
     pages_of_round: dict[int, Flags] = {}
-    page_weights = np.zeros((rounds, len(truth)), np.float32)
+    weights_of_round = np.zeros((rounds, len(truth)), np.float32)
     for number in range(rounds):
         pages = judged & (folds != number)
-        if _has_both_classes(truth[pages]):
+        if has_both_classes(truth[pages]):
             pages_of_round[number] = pages
-            page_weights[number, pages] = _page_weights(sites[pages], truth[pages])
-    sums = _class_sums(design, truth, page_weights)
+            weights_of_round[number, pages] = page_weights(sites[pages], truth[pages])
+    sums = _class_sums(design, truth, weights_of_round)
     feature_count = sums.shape[2]
 
     # All rounds share one sample, so that it is multiplied out only once.
-    chances = _sampling_chances(design, truth, page_weights[-1], sums[-1], recipe.sample)
+    chances = _sampling_chances(design, truth, weights_of_round[-1], sums[-1], recipe.sample)
     drawn = np.flatnonzero(np.random.default_rng(0).random(len(truth)) < chances)
     sample, features = _without_empty_columns(design.values[drawn] @ design.word_features)
 
@@ -66,12 +66,12 @@ def cross_fit(
     for number, pages in pages_of_round.items():
         in_round = np.flatnonzero(pages[drawn])
         rows = drawn[in_round]
-        if not _has_both_classes(truth[rows]):
+        if not has_both_classes(truth[rows]):
             continue
         question = Question(
             pages=sample[in_round],
             truth=truth[rows],
-            weights=page_weights[number, rows] / chances[rows],
+            weights=weights_of_round[number, rows] / chances[rows],
             sums=sums[number][:, features],
             totals=sums[number].sum(axis=1),
             feature_count=feature_count,
@@ -88,11 +88,11 @@ def cross_fit(
     )
 
 
-def _has_both_classes(truth: Flags) -> bool:
+def has_both_classes(truth: Flags) -> bool:
     return bool(0 < truth.sum() < len(truth))
 
 
-def _page_weights(sites: Rows, truth: Flags) -> Floats:
+def page_weights(sites: Rows, truth: Flags) -> Floats:
     """Give each site about the same share of positives, so that its style tells nothing."""
     site_size = np.bincount(sites)[sites]
     weights = site_size**_SITE_SIZE_POWER
@@ -107,12 +107,12 @@ def _page_weights(sites: Rows, truth: Flags) -> Floats:
     return scaled
 
 
-def _class_sums(design: DesignMatrix, truth: Flags, page_weights: Floats) -> Floats:
+def _class_sums(design: DesignMatrix, truth: Flags, weights_of_round: Floats) -> Floats:
     """Add up the weighted pages' features. The result is rounds by (yes, no) by features."""
-    by_class = np.stack([page_weights * truth, page_weights * ~truth], axis=1)
+    by_class = np.stack([weights_of_round * truth, weights_of_round * ~truth], axis=1)
     word_sums = by_class.reshape(-1, len(truth)) @ design.values
     feature_sums = word_sums @ design.word_features
-    return np.ascontiguousarray(feature_sums.reshape(len(page_weights), 2, -1))
+    return np.ascontiguousarray(feature_sums.reshape(len(weights_of_round), 2, -1))
 
 
 def _sampling_chances(

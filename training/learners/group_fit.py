@@ -47,7 +47,7 @@ class GroupFit:
 
 
 @dataclass(frozen=True, slots=True)
-class _Decisions:
+class Decisions:
     """The cells of a table of pages by outputs that have both a label and a held-out score."""
 
     rows: Rows
@@ -55,6 +55,18 @@ class _Decisions:
     truth: Flags
     sites: Rows
     weights: Floats
+
+    @classmethod
+    def of(cls, group: Group, is_scored: Flags) -> "Decisions":
+        """Collect what calibration can learn from. `is_scored` is pages by outputs."""
+        sites = group.sites
+        weights = site_weights(sites)
+        if len(group.outputs) > 1:
+            irrelevant = [label.relevant is False for label in group.examples.labels]
+            weights = weights * np.where(irrelevant, _IRRELEVANT_PAGE_WEIGHT, 1)
+
+        rows, columns = np.nonzero(group.judged & is_scored)
+        return cls(rows, columns, group.truth[rows, columns], sites[rows], weights[rows])
 
     def calibrate(self, scores: Floats, usual: Floats, least_share: float) -> tuple[Floats, float]:
         """Find the slopes and the shift that turn these decisions' scores into log-odds."""
@@ -89,7 +101,7 @@ def fit_group(
         advance()
 
     scores = np.stack([fit.held_out for fit in fits], axis=1)
-    decisions = _decisions(group, scores)
+    decisions = Decisions.of(group, is_scored=~np.isnan(scores[:, :, 0]))
     calibration = _blend_fits(scores, decisions, recipe)
 
     if len(group.outputs) > 1:
@@ -108,20 +120,7 @@ def fit_group(
     )
 
 
-def _decisions(group: Group, scores: Floats) -> _Decisions:
-    """Collect what calibration can learn from. `scores` is pages by outputs by fits."""
-    sites = group.sites
-    weights = site_weights(sites)
-    if len(group.outputs) > 1:
-        irrelevant = [label.relevant is False for label in group.examples.labels]
-        weights = weights * np.where(irrelevant, _IRRELEVANT_PAGE_WEIGHT, 1)
-
-    is_scored = ~np.isnan(scores[:, :, 0])
-    rows, columns = np.nonzero(group.judged & is_scored)
-    return _Decisions(rows, columns, group.truth[rows, columns], sites[rows], weights[rows])
-
-
-def _blend_fits(scores: Floats, decisions: _Decisions, recipe: Recipe) -> _Calibration:
+def _blend_fits(scores: Floats, decisions: Decisions, recipe: Recipe) -> _Calibration:
     """Weigh the recipe's fits against each other, alike for all outputs."""
     usual = np.full(len(recipe.fits), float(recipe.slope))
     least_share = _LEAST_SHARE_ONLY_FIT if len(recipe.fits) == 1 else _LEAST_SHARE_EACH_FIT
@@ -148,7 +147,7 @@ def _fit_any_topic(group: Group, design: DesignMatrix, recipe: Recipe) -> CrossF
 def _weigh_rivals(
     blended: _Calibration,
     any_topic: CrossFit | None,
-    decisions: _Decisions,
+    decisions: Decisions,
 ) -> _Calibration:
     """Calibrate topics again, by their own score, their rivals' and that of "any topic"."""
     own = blended.held_out

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Protocol
 
 from pagesieve.store.dictionaries import Dictionary
-from pagesieve.store.workspace import Progress
+from pagesieve.store.progress import Progress
 from pagesieve.training.data.examples import Examples
 from pagesieve.training.data.folds import Splitter
 from pagesieve.training.data.groups import Fitted, Group, groups_of

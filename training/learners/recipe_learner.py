@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.sparse import hstack
 
-from pagesieve.plugin.model import probabilities_of
+from pagesieve.plugin.judgements import probabilities_of
 from pagesieve.plugin.model_part import RELEVANCE, Head, ModelPart
 from pagesieve.plugin.scorers.linear import Block, LinearScorer, LinearSettings
 from pagesieve.plugin.text.counts import Floats

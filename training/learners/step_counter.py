@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from itertools import count
 
-from pagesieve.store.workspace import Progress
+from pagesieve.store.progress import Progress
 
 
 def step_counter(

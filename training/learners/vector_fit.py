@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pagesieve.plugin.model import probabilities_of
+from pagesieve.plugin.judgements import probabilities_of
 from pagesieve.plugin.model_part import Head, ModelPart
 from pagesieve.plugin.page import Page
 from pagesieve.plugin.scorers.linear import LinearScorer

@@ -7,7 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from pagesieve.plugin.model import Model, log_odds_of, probabilities_of
+from pagesieve.plugin.judgements import log_odds_of, probabilities_of
+from pagesieve.plugin.model import Model
 from pagesieve.plugin.text.counts import Counts, Floats, Rows
 from pagesieve.training.data.examples import Examples
 from pagesieve.training.data.outliers import doubts

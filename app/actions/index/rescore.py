@@ -16,11 +16,12 @@ from pagesieve.plugin.model import Model
 from pagesieve.store.folders import make_folder
 from pagesieve.store.labels.set_pages import keys_in, pages_in
 from pagesieve.store.labels.sets import PageSet
+from pagesieve.store.progress import Progress
 from pagesieve.store.solr.index import Index
 from pagesieve.store.solr.own_indexes import own_indexes
 from pagesieve.store.solr.ownership import Ownership
 from pagesieve.store.solr.page_queries import judged_by, not_judged_by
-from pagesieve.store.workspace import Progress, Workspace
+from pagesieve.store.workspace import Workspace
 
 
 def rescore(

@@ -31,9 +31,10 @@ from pagesieve.store.labels.downloads import LabelDownloads, was_downloaded_with
 from pagesieve.store.labels.labels import Label
 from pagesieve.store.labels.set_pages import keys_among
 from pagesieve.store.labels.topics import Topics
+from pagesieve.store.progress import Progress
 from pagesieve.store.solr.index import Index
 from pagesieve.store.solr.ownership import Ownership
-from pagesieve.store.workspace import Progress, Workspace
+from pagesieve.store.workspace import Workspace
 
 
 @dataclass(frozen=True, slots=True)

@@ -16,17 +16,21 @@ from pagesieve.plugin.verdict import Evidence
 from pagesieve.store.labels.labels import NO_LABEL, Label, aspect_of
 from pagesieve.store.labels.topics import Topics
 from pagesieve.store.workspace import Workspace
-from pagesieve.training.calibration.blend import blend
 from pagesieve.training.data.examples import (
     Examples,
     NothingToLearn,
+    background_of,
     labelled_examples,
     unlabelled_examples,
 )
 from pagesieve.training.data.folds import split_by_page
-from pagesieve.training.data.learnable_outputs import learnable_outputs
+from pagesieve.training.data.learnable_outputs import nothing_to_learn
+from pagesieve.training.data.page_identity import Identities
+from pagesieve.training.learn import learn, outputs_taught
+from pagesieve.training.method import Method
+from pagesieve.training.plan import Plan
 from pagesieve.training.review.select_pages import Pick, suspects, worth_a_label
-from pagesieve.training.train import Plan, fit_examples, readable
+from pagesieve.training.train import readable
 
 
 @dataclass(frozen=True, slots=True)
@@ -151,19 +155,34 @@ def _train_reviewer(
     limit: int,
 ) -> _Reviewer:
     """Learn from the labels, on top of the base model. If they teach nothing, use that alone."""
+    plan = Plan(base=base_model, background=background_of(workspace))
+    if base_model and not base_model.uses_meaning:  # Whoever chose it may have no encoder.
+        plan = replace(plan, method=Method(words_only=True))
+
     try:
         examples, _ = readable(labelled_examples(workspace, sets))
         blocked = _blocked_words(workspace, examples.languages())
         examples = _without_words(examples, blocked)
-        outputs = _outputs_in_question(learnable_outputs(examples), topic, topics)
-        fitted = fit_examples(examples, outputs, Plan(), split_by_page, workspace.progress)
+        pages = Identities.of(examples.urls, examples.counts)
+        taught = outputs_taught(examples, pages, plan, topics)
+        if not taught.all:
+            raise nothing_to_learn(examples)
+        outputs = _outputs_in_question(taught.all, topic, topics)
+        blended = learn(
+            examples,
+            pages,
+            taught.only(outputs),
+            plan,
+            topics=topics,
+            split=split_by_page,
+            progress=workspace.progress,
+        )
     except NothingToLearn:
         if base_model is None:
             raise
         outputs = _outputs_in_question(base_model.outputs, topic, topics)
         return _Reviewer(base_model, outputs, examples=None, suspects=[])
 
-    blended = blend(fitted, examples, base_model)
     doubted = suspects(examples, outputs, blended.held_out, limit)
     return _Reviewer(blended.model, outputs, examples, doubted)
 

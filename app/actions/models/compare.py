@@ -17,7 +17,8 @@ from pagesieve.plugin.text.counts import Flags
 from pagesieve.store.dictionaries import Dictionary
 from pagesieve.store.labels.topics import Topics
 from pagesieve.store.names import unknown
-from pagesieve.store.workspace import Progress, Workspace
+from pagesieve.store.progress import Progress
+from pagesieve.store.workspace import Workspace
 from pagesieve.training.data.examples import Examples, labelled_examples
 from pagesieve.training.data.learnable_outputs import learnable_outputs
 from pagesieve.training.data.page_identity import Identities
@@ -31,7 +32,8 @@ from pagesieve.training.evaluation.comparison import RANKINGS, Entry, Row, ranke
 from pagesieve.training.evaluation.predictions import Predictions, answered_by
 from pagesieve.training.learners.grid import QUICK_ALGORITHMS
 from pagesieve.training.method import Method
-from pagesieve.training.train import Plan, train_model
+from pagesieve.training.plan import Plan
+from pagesieve.training.train import train_model
 
 NO_DICTIONARY = "none"
 """The method that builds no dictionary, so that the learner sees every word."""

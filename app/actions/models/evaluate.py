@@ -23,7 +23,7 @@ from pagesieve.training.evaluation.mistakes import Mistake, worst_mistakes
 from pagesieve.training.evaluation.predictions import Predictions
 from pagesieve.training.evaluation.quality import Quality
 from pagesieve.training.method import Method
-from pagesieve.training.train import Plan
+from pagesieve.training.plan import Plan
 
 MAX_ERRORS = 1000
 """The most mistakes that one evaluation lists."""

@@ -5,15 +5,17 @@ from dataclasses import dataclass, replace
 from importlib.metadata import version
 
 from pagesieve.app.actions.arguments import listed
+from pagesieve.app.actions.models.describe import describe_model
 from pagesieve.app.actions.models.models import ModelInfo, get_model
 from pagesieve.plugin.errors import PagesieveError
 from pagesieve.plugin.model_record import ModelRecord, RecordedValidation
 from pagesieve.store.workspace import Workspace
-from pagesieve.training.data.examples import labelled_examples
+from pagesieve.training.data.examples import background_of, labelled_examples
 from pagesieve.training.data.unseen_pages import former_addresses, with_texts
-from pagesieve.training.evaluation.validation import Validation
+from pagesieve.training.evaluation.validation import NOT_VALIDATED, Validation
 from pagesieve.training.method import Method
-from pagesieve.training.train import Plan, train_model, validate
+from pagesieve.training.plan import Plan
+from pagesieve.training.train import train_model, validate
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,10 +44,15 @@ def train(
     single_label: bool = False,
     max_pages: int | None = None,
     slow: bool = False,
+    words_only: bool = False,
+    describe: str | None = None,
+    topic: str | None = None,
 ) -> Trained:
     """Learn relevance, topics or both from the labelled pages, and save the model.
 
     It builds on `base`, which is by default the model in use. "none" starts from nothing.
+    With `describe`, it learns from that sentence in place of labels: what is relevant, or else
+    what belongs to the `topic`.
     """
     workspace.models.check_free(name)
     method = Method(
@@ -56,10 +63,18 @@ def train(
         neighbours=neighbours,
         single_label=single_label,
         max_pages=max_pages,
+        words_only=bool(words_only),
     )
     _check_target(precision, recall)
     sets = listed(sets)
-    base = base or workspace.models.in_use()
+
+    if describe is not None:
+        has_options = bool(sets or dictionary or precision or recall or clean) or method != Method()
+        _check_description_alone(has_options)
+        info = describe_model(workspace, name, describe, topic=topic, base=base)
+        return Trained(info, NOT_VALIDATED)
+    if topic:
+        raise PagesieveError("--topic is for --describe. Labels say themselves what they teach.")
 
     plan = Plan(
         method=method,
@@ -68,8 +83,12 @@ def train(
         clean=clean,
         blacklist=workspace.blacklist.words(),
         slow=slow,
+        background=background_of(workspace),
     )
     plan = _with_dictionary(workspace, plan, dictionary)
+    base = base or workspace.models.in_use()
+    if base == "starter" and not plan.uses_meaning:
+        base = "starter-words"
     plan = _with_base(workspace, plan, base)
     examples = labelled_examples(workspace, sets)
     plan = replace(plan, former_addresses=former_addresses(workspace, examples.urls, sets))
@@ -79,6 +98,9 @@ def train(
     validation = validate(run, topics, workspace.progress)
 
     base_id = plan.base.id if plan.base else None
+    if plan.base and plan.base.uses_meaning and not plan.uses_meaning:
+        note = f"It judges by words alone, so it leaves out what {base} knows of meaning."
+        validation = replace(validation, notes=(*validation.notes, note))
     same_as_base = run.model.id == base_id
     if same_as_base:
         note = f"These labels do not improve on {base}, so {name} judges exactly like it."
@@ -93,6 +115,7 @@ def train(
         neighbours=int(method.neighbours) if method.neighbours else None,
         single_label=bool(method.single_label),
         max_pages=int(method.max_pages) if method.max_pages else None,
+        words_only=not plan.uses_meaning,
         pages=validation.pages,
         index=workspace.index_name,
         sets=tuple(sets),
@@ -110,6 +133,14 @@ def train(
     )
     workspace.models.save(name, replace(run.model, made=made))
     return Trained(get_model(workspace, name), validation)
+
+
+def _check_description_alone(has_options: bool) -> None:
+    if has_options:
+        raise PagesieveError(
+            "--describe learns from the sentence alone. Leave out all options but --topic and"
+            " --base."
+        )
 
 
 def _check_target(precision: float | None, recall: float | None) -> None:

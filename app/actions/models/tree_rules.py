@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from pagesieve.plugin.errors import PagesieveError
-from pagesieve.plugin.model import Model, probabilities_of
+from pagesieve.plugin.judgements import probabilities_of
+from pagesieve.plugin.model import Model
 from pagesieve.plugin.model_part import ModelPart
 from pagesieve.plugin.scorers.terms import TermScorer
 from pagesieve.plugin.scorers.trees import Condition, Trees

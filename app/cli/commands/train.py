@@ -19,6 +19,15 @@ def train(
     run: Run,
     name: str,
     set: SetsOption = None,
+    describe: Annotated[
+        str | None, Option(help="Learn from this sentence about the subject, in place of labels.")
+    ] = None,
+    topic: Annotated[
+        str | None, Option(help="With --describe: add the subject to the base, as this topic.")
+    ] = None,
+    words_only: Annotated[
+        bool, Option("--words-only", help="Make a model that needs no encoder.")
+    ] = False,
     algorithm: Annotated[str, Option(help=f"{one_of(LEARNERS)}.")] = "svm",
     dictionary: Annotated[
         str | None, Option(help="Learn only from this dictionary's terms.")
@@ -51,7 +60,7 @@ def train(
     ] = None,
     slow: Annotated[bool, Option("--slow", help="Start even if it will take hours.")] = False,
 ) -> None:
-    """Make a model from the labelled pages, and say how good it is."""
+    """Make a model from the labelled pages or from a sentence, and say how good it is."""
     from pagesieve.app.actions.arguments import numbers
 
     trained = pagesieve.train(
@@ -71,5 +80,8 @@ def train(
         single_label=single_label,
         max_pages=max_pages,
         slow=slow,
+        words_only=words_only,
+        describe=describe,
+        topic=topic,
     )
     run.show(trained, format_trained)

@@ -31,6 +31,8 @@ def format_model_line(info: ModelInfo) -> str:
         judges.append(counted(len(info.topics), "topic"))
 
     origin = f"{info.made.get('algorithm')} from {counted(info.made.get('pages', 0))}"
+    if info.made.get("description"):
+        origin = "from a description"
     if info.made.get("same_as_base"):
         origin += f", with the same verdicts as {info.made.get('base')}"
 
@@ -84,17 +86,31 @@ def format_trained(result: Trained) -> str:
     if validation.outliers:
         lines.append(f"Left {counted(validation.outliers, 'outlier')} out of learning.")
 
+    if info.made.get("description"):
+        lines.append("No label has tested it. `pagesieve review` finds the pages to label first.")
+    else:
+        lines += _base_lines(validation, base)
+
+    lines += map(str, validation.notes)
+    lines.append(f"Apply it with `pagesieve rescore --model {info.name}`.")
+    return "\n".join(lines)
+
+
+def _base_lines(validation: Validation, base: str) -> list[str]:
+    """Say what the new model keeps of its base, and where it corrects that."""
+    lines = []
     if any(validation.base_weights.values()):
         shares = [
             f"{topic or RELEVANCE} {share:.0%}" for topic, share in validation.base_weights.items()
         ]
         lines.append(f"Share of {base}: {', '.join(shares)}.")
-    elif base != "none":
+    elif validation.base_weights:
         lines.append(f"{base} has no share in what these labels teach.")
 
-    lines += map(str, validation.notes)
-    lines.append(f"Apply it with `pagesieve rescore --model {info.name}`.")
-    return "\n".join(lines)
+    if validation.corrected:
+        names = ", ".join(topic or RELEVANCE for topic in validation.corrected)
+        lines.append(f"The labels correct {base} on pages like theirs, in: {names}.")
+    return lines
 
 
 def _validation_lines(validation: Validation, base: str) -> list[str]:

@@ -7,7 +7,7 @@ import pytest
 from samples import labelled_pages
 
 from pagesieve import Page
-from pagesieve.plugin.model import probabilities_of
+from pagesieve.plugin.judgements import probabilities_of
 from pagesieve.plugin.model_part import RELEVANCE
 from pagesieve.plugin.text.counts import count_pages
 from pagesieve.store.labels.labels import Label

@@ -1,0 +1,1 @@
+"""The kept vectors, and fetching the encoder that makes them."""

@@ -1,0 +1,1 @@
+"""Learns from vectors: a second opinion to the words, corrections, and first models."""

@@ -1,0 +1,223 @@
+"""Corrects a model where labels show it to be wrong, and on the pages that resemble those.
+
+This is Gaussian process classification, with the model's own log-odds as the prior mean
+(Rasmussen and Williams, Gaussian Processes for Machine Learning, chapter 3). Two pages are similar
+by their words and by their vectors. Where no labelled page is similar, the model stays as it is.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from itertools import compress
+
+import numpy as np
+from scipy.linalg import solve
+from scipy.sparse import csr_array
+from scipy.special import expit
+
+from pagesieve.plugin.correction import Correction
+from pagesieve.plugin.judgements import log_odds_of
+from pagesieve.plugin.model import Model
+from pagesieve.plugin.model_part import Head
+from pagesieve.plugin.scorers.kernel import KernelScorer, similarities
+from pagesieve.plugin.scoring import NO_PASSAGE, Scores
+from pagesieve.plugin.text.counts import Counts, Flags, Floats, Rows, join_counts
+from pagesieve.plugin.text.encoder import Vectors, unit_length
+from pagesieve.plugin.text.features import text_keys
+from pagesieve.training.data.examples import UNJUDGED, Background, Examples, Targets
+from pagesieve.training.data.folds import Splitter
+from pagesieve.training.data.outliers import doubts
+from pagesieve.training.data.page_identity import fingerprints
+from pagesieve.training.meaning.word_space import WordSpace
+
+# The prior variances of a page's shift in log-odds, by words and by meaning. They were chosen on
+# held-out publishers, where half or twice as much did nearly as well.
+_WORDS_VARIANCE = 15
+_MEANING_VARIANCE = 10
+# Time grows with the cube of the labelled pages that shape a correction. Of more, half of this
+# many are those that the model finds hardest, and half are drawn at random.
+_MAX_LABELLED = 800
+# So many unlabelled pages take part as if the model were right about them, which keeps a few
+# labels of one kind from shifting every page. It must be this sure, in log-odds, of each.
+_WITNESSES = 300
+_SURE = 2.0
+# Meaning shifts pages down to this far below the threshold, or below a page labelled yes.
+_USUAL_REACH = 2.0
+_REACH_PAST_A_LABEL = 1.0
+_FOLDS = 5
+_NEWTON_STEPS = 12
+# Damps Newton's steps on pages with a probability near 0 or 1, which would overshoot.
+_LEAST_CURVATURE = 0.02
+
+
+@dataclass(frozen=True, slots=True)
+class Corrected:
+    """A model with its new correction, if the labels called for one."""
+
+    model: Model
+    held_out: Floats
+    """Examples by the model's outputs: the log-odds, as corrected without the example."""
+    outputs: tuple[str, ...] = ()
+    """Those that the new correction shifts."""
+    held_out_by: str = "pages"
+    dropped: tuple[str, ...] = ()
+    """The outputs in which the model is to have no share, as it is about another subject."""
+
+
+@dataclass(frozen=True, slots=True)
+class _Anchors:
+    """The pages that shape a correction: first the labelled ones, then the witnesses."""
+
+    space: WordSpace
+    words: csr_array
+    vectors: Vectors | None
+    covariance: Floats
+    margins: Floats
+    """Anchors by outputs: how far the model's log-odds are above its threshold."""
+    targets: Floats
+    """Anchors by outputs: the probability of yes, or NaN where the anchor says nothing."""
+
+
+def covariance(words: csr_array, vectors: Vectors | None) -> Floats:
+    """Compute how much a label on each of some pages tells about each other one."""
+    result: Floats = _WORDS_VARIANCE * (words @ words.T).toarray()
+    if vectors is not None:
+        directions = unit_length(vectors)
+        result += _MEANING_VARIANCE * similarities(directions, directions)
+    return result
+
+
+def correct(
+    model: Model,
+    scores: Scores,
+    examples: Examples,
+    outputs: Sequence[str],
+    *,
+    background: Background,
+    split: Splitter,
+    by_meaning: bool,
+) -> Corrected:
+    """Correct those of the `outputs` in which the model's `scores` contradict a label."""
+    margins = scores.log_odds - log_odds_of(model.thresholds)
+    targets = examples.targets(model.outputs)
+    is_wrong = (doubts(targets, margins) > 0).any(axis=0) & np.isin(model.outputs, outputs)
+    if not is_wrong.any():
+        return Corrected(model, scores.log_odds)
+
+    targets = targets[:, is_wrong]
+    rows = _most_telling(targets, margins[:, is_wrong])
+    anchors = _anchors(model, scores, examples, rows, is_wrong, background(), by_meaning)
+
+    folds = split(examples, targets, _FOLDS)
+    held_out = scores.log_odds.copy()
+    for fold in range(folds.count):
+        in_fold = np.flatnonzero(folds.of_page == fold)
+        known = np.ones(len(anchors.targets), bool)
+        known[: len(rows)] = folds.of_page[rows] != fold
+        without_fold = _with(model, _fit(model, is_wrong, anchors, known))
+        held_out[in_fold] = without_fold.log_odds(examples.counts.take(in_fold))
+
+    correction = _fit(model, is_wrong, anchors, known=np.ones(len(anchors.targets), bool))
+    words = replace(
+        correction.words,
+        learned=np.unique(text_keys(examples.urls)),
+        texts=np.unique(fingerprints(examples.counts)),
+    )
+    corrected = _with(model, replace(correction, words=words))
+    return Corrected(corrected, held_out, correction.outputs, folds.held_out)
+
+
+def _with(model: Model, correction: Correction) -> Model:
+    return replace(model, corrections=(*model.corrections, correction))
+
+
+def _most_telling(targets: Targets, margins: Floats) -> Rows:
+    """Choose the labelled pages that become anchors."""
+    judged = np.flatnonzero((targets != UNJUDGED).any(axis=1))
+    doubt = doubts(targets, margins).max(axis=1)
+    hardest_first = judged[np.argsort(-doubt[judged], kind="stable")]
+
+    half = _MAX_LABELLED // 2
+    others = np.random.default_rng(0).permutation(hardest_first[half:])
+    return np.sort(np.concatenate([hardest_first[:half], others[:half]]))
+
+
+def _anchors(
+    model: Model,
+    scores: Scores,
+    examples: Examples,
+    rows: Rows,
+    is_wrong: Flags,
+    background: Examples | None,
+    by_meaning: bool,
+) -> _Anchors:
+    """Gather the labelled pages in these rows, and witnesses from the background."""
+    cuts = log_odds_of(model.thresholds)
+    texts = [_deciding_text(examples.counts, scores, row) for row in rows.tolist()]
+    margins = (scores.log_odds[rows] - cuts)[:, is_wrong]
+    answers = examples.targets(model.outputs)[rows][:, is_wrong]
+    targets = np.where(answers == UNJUDGED, np.nan, answers)
+
+    if background:
+        background = background.without(examples.urls)
+    if background:
+        witnesses = background.counts.take(np.arange(min(_WITNESSES, len(background))))
+        theirs = (model.log_odds(witnesses) - cuts)[:, is_wrong]
+        margins = np.vstack([margins, theirs])
+        targets = np.vstack([targets, np.where(np.abs(theirs) > _SURE, expit(theirs), np.nan)])
+        texts.append(background.counts)  # All of it tells which words are rare.
+
+    counts = join_counts([replace(text, passages=None) for text in texts])
+    space = WordSpace.of(counts)
+    words = space.pages[: len(targets)]
+    vectors = examples.vectors(counts.openings[: len(targets)]) if by_meaning else None
+    return _Anchors(space, words, vectors, covariance(words, vectors), margins, targets)
+
+
+def _deciding_text(counts: Counts, scores: Scores, row: int) -> Counts:
+    """Take a page or, if one passage has decided about it, that passage."""
+    if counts.passages and scores.passages[row] != NO_PASSAGE:
+        return counts.passages.counts.take(scores.passages[[row]])
+    return replace(counts, passages=None).take(np.array([row]))
+
+
+def _fit(model: Model, is_wrong: Flags, anchors: _Anchors, known: Flags) -> Correction:
+    """Find the correction that the `known` anchors call for."""
+    weights = np.zeros_like(anchors.margins)
+    for column in range(weights.shape[1]):
+        rows = np.flatnonzero(known & ~np.isnan(anchors.targets[:, column]))
+        weights[rows, column] = _likeliest_weights(
+            anchors.covariance[np.ix_(rows, rows)],
+            anchors.margins[rows, column],
+            anchors.targets[rows, column],
+        )
+
+    outputs = tuple(compress(model.outputs, is_wrong))
+    word_weights = _WORDS_VARIANCE * (anchors.words.T @ weights)
+    words = anchors.space.as_part(word_weights, Head(outputs, bias=(0,) * len(outputs)))
+
+    meaning = None
+    if anchors.vectors is not None:
+        # The words shift a page first, so they may already have brought it within reach.
+        after_words = anchors.margins + anchors.words @ word_weights
+        is_yes = (anchors.targets == 1) & known[:, None]
+        lowest_yes = np.where(is_yes, after_words, np.inf).min(axis=0)
+        floors = np.minimum(lowest_yes - _REACH_PAST_A_LABEL, -_USUAL_REACH)
+        floors += log_odds_of(model.thresholds)[is_wrong]
+        kernel_weights = _MEANING_VARIANCE * weights
+        meaning = KernelScorer(anchors.vectors, kernel_weights.round(4), floors.round(4))
+    return Correction(words, meaning, shares=np.ones(len(outputs)))
+
+
+def _likeliest_weights(covariance: Floats, margins: Floats, targets: Floats) -> Floats:
+    """Find the mode of the posterior by Newton's method. The shifts are `covariance @ weights`."""
+    weights = np.zeros(len(targets))
+    for _ in range(_NEWTON_STEPS):
+        shifts = covariance @ weights
+        probabilities = expit(margins + shifts)
+        errors = targets - probabilities
+        if np.allclose(errors, weights, atol=1e-3):  # At the mode, each weight is its error.
+            break
+        curvature = (probabilities * (1 - probabilities)).clip(_LEAST_CURVATURE)
+        noisy = covariance + np.diag(1 / curvature)
+        weights = solve(noisy, shifts + errors / curvature, assume_a="pos")
+    return weights

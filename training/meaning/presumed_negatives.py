@@ -1,0 +1,93 @@
+"""Teaches a topic that is ticked on some pages, and denied on few or only on other sites.
+
+Most pages lack any one topic. So pages that nobody has judged serve as counter-examples, but for
+those that resemble the ticked ones. They are used for this one fit, and never become labels.
+"""
+
+from dataclasses import replace
+
+import numpy as np
+
+from pagesieve.plugin.text.counts import Flags, Floats
+from pagesieve.plugin.text.encoder import unit_length
+from pagesieve.store.labels.labels import Label
+from pagesieve.training.data.examples import UNJUDGED, Background, Examples, join_examples
+from pagesieve.training.meaning.word_space import WordSpace
+
+THRESHOLD = 0.1
+"""The ticked pages are a small part of those with the topic, so the fit says too little. With 7
+and with 25 ticks on five topics, this had about the best F1 with a precision above 0.8."""
+# A topic needs no presumption if the sites with its pages have at least so many that are fully
+# labelled without it, and as many as with it.
+_ENOUGH_NEGATIVES = 50
+_MOST_PRESUMED = 1500
+_LEAST_PRESUMED = 10
+# A page is left out if it is nearer to the ticked pages than this share of those themselves.
+_LOOKALIKE_QUANTILE = 0.25
+# But no more than this share of the pages is.
+_MOST_LOOKALIKES = 0.3
+
+
+def thinly_judged(topics: list[str], examples: Examples, background: Background) -> list[str]:
+    """List those topics whose labels say too little about the pages that lack them."""
+    is_complete = np.array([label.topics is not None for label in examples.labels])
+
+    thin = []
+    for topic, target in zip(topics, examples.targets(topics).T, strict=True):
+        on_its_sites = np.isin(examples.sites, examples.sites[target == 1])
+        negatives = (is_complete & on_its_sites & (target == 0)).sum()
+        if negatives >= max(_ENOUGH_NEGATIVES, (target == 1).sum()):
+            continue
+        if len(_unjudged(examples, background(), topic)) >= _LEAST_PRESUMED:
+            thin.append(topic)
+    return thin
+
+
+def with_presumed_negatives(
+    examples: Examples, background: Examples | None, topic: str, by_meaning: bool
+) -> Examples:
+    """Append unjudged pages that are unlike the topic's, labelled as lacking it."""
+    ticked = examples.take(np.flatnonzero(examples.targets([topic])[:, 0] == 1))
+    unjudged = _unjudged(examples, background, topic)
+    unlike = unjudged.take(np.flatnonzero(~_lookalikes(ticked, unjudged, by_meaning)))
+    presumed = replace(unlike, labels=[Label(not_topics=(topic,))] * len(unlike))
+    return join_examples([examples, presumed])
+
+
+def _unjudged(examples: Examples, background: Examples | None, topic: str) -> Examples:
+    """Sample the pages, labelled or not, of which nobody has said whether they have the topic."""
+    pages = examples
+    if background:
+        pages = join_examples([examples, background.without(examples.urls)])
+    is_withdrawn = np.array([label.withdraws(topic) for label in pages.labels])
+    is_unjudged = (pages.targets([topic])[:, 0] == UNJUDGED) & ~is_withdrawn
+    return pages.take(np.flatnonzero(is_unjudged)).sample(_MOST_PRESUMED)
+
+
+def _lookalikes(ticked: Examples, others: Examples, by_meaning: bool) -> Flags:
+    """Flag the other pages that are about as near to the ticked ones as those are to each other."""
+    likeness = _likeness(join_examples([ticked, others]), len(ticked), by_meaning)
+    of_ticked = likeness[: len(ticked)]
+    of_others = likeness[len(ticked) :]
+
+    usual = np.quantile(of_ticked, _LOOKALIKE_QUANTILE) if len(ticked) > 1 else np.inf
+    limit = max(usual, np.quantile(of_others, 1 - _MOST_LOOKALIKES))
+    is_lookalike: Flags = of_others > limit
+    return is_lookalike
+
+
+def _likeness(pages: Examples, ticked: int, by_meaning: bool) -> Floats:
+    """Compute each page's mean similarity to the first `ticked` pages, other than itself."""
+    if by_meaning:
+        vectors = unit_length(pages.vectors(pages.counts.openings))
+        vectors -= vectors.mean(axis=0)
+        products = vectors @ vectors[:ticked].T
+    else:
+        words = WordSpace.of(pages.counts).pages
+        products = (words @ words[:ticked].T).toarray()
+
+    np.fill_diagonal(products, 0)
+    partners = np.full(len(pages), ticked)
+    partners[:ticked] = max(ticked - 1, 1)
+    mean: Floats = products.sum(axis=1) / partners
+    return mean

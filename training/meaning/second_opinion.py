@@ -1,0 +1,172 @@
+"""Fits a linear model on the pages' vectors, and weighs it against the fit of their words."""
+
+import warnings
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from pagesieve.plugin.judgements import log_odds_of
+from pagesieve.plugin.model_part import RELEVANCE
+from pagesieve.plugin.scorers.meaning import MeaningScorer
+from pagesieve.plugin.text.counts import Flags, Floats, Rows
+from pagesieve.plugin.text.encoder import unit_length
+from pagesieve.training.calibration.thresholds import with_best_f1_thresholds
+from pagesieve.training.data.groups import Fitted, Group
+from pagesieve.training.learners.cross_fit import has_both_classes, page_weights
+from pagesieve.training.learners.group_fit import Decisions
+from pagesieve.training.learners.interface import Task
+from pagesieve.training.learners.step_counter import step_counter
+
+# Between these log-odds of the words, a page needs a vector. On held-out sites, wider bands gain
+# nothing. Relevance has no ceiling: the worst errors are confident ones, such as a "Klima" that is
+# a figure of speech, and the topics of a relevant page need its vector anyway.
+_RELEVANCE_BAND = (-2.0, np.inf)
+# The bands of topics are counted from their thresholds.
+_TOPIC_BAND = (-1.5, 2.5)
+# Beside relevance, topics get most of their vectors from that.
+_TOPIC_BAND_BESIDE_RELEVANCE = (-0.4, 0.5)
+# On a real site most pages are irrelevant, so a lower threshold lets many of them through.
+_LEAST_RELEVANCE_THRESHOLD = 0.5
+# The logistic regression's C, for vectors with the length 1. From 0.2 to 2 it hardly matters.
+_COST = 0.6
+# A fit sees at most about this many pages of each class.
+_PAGES_A_CLASS = 5000
+# Without evidence to the contrary, the log-odds of words and of meaning are averaged.
+_USUAL_SHARES = np.array([0.5, 0.5])
+# Calibration must leave each at least this part of its usual share.
+_LEAST_SHARE = 0.2
+
+
+@dataclass(frozen=True, slots=True)
+class _LinearFit:
+    weights: Floats
+    bias: float
+    held_out: Floats
+    """Each page's score from a fit without its fold. NaN where that left only one class."""
+
+
+def with_meaning(fitted: Fitted, task: Task) -> Fitted:
+    """Add meaning to the one part that a recipe has fitted."""
+    examples = task.examples
+    vectors = unit_length(examples.vectors(examples.counts.openings))
+    advance = step_counter(task.progress, "Learning meaning", total=len(task.outputs))
+    advance()
+
+    groups = task.groups()
+    words = fitted.held_out
+    joined = words.copy()
+    is_open = np.zeros(len(examples), bool)
+    scorers = []
+    for group in groups:
+        cells = np.ix_(group.rows, group.columns)
+        band = _band_of(group, fitted)
+        scorer, joined[cells] = _fit_group(group, vectors[group.rows], words[cells], band, advance)
+        is_open[group.rows] |= scorer.is_open(words[cells]).any(axis=1)
+        scorers.append(scorer)
+
+    thresholds = fitted.thresholds.copy()
+    if RELEVANCE in task.outputs:
+        thresholds[0] = max(thresholds[0], _LEAST_RELEVANCE_THRESHOLD)
+
+    (part,) = fitted.parts
+    fitted = replace(
+        fitted,
+        parts=(replace(part, meaning=_side_by_side(scorers)),),
+        held_out=np.where(is_open[:, None], joined, words),
+        thresholds=thresholds,
+    )
+    if not task.method.single_label:
+        return fitted
+    topic_groups = [group for group in groups if not group.is_relevance]
+    return with_best_f1_thresholds(fitted, topic_groups, single_label=True)
+
+
+def _band_of(group: Group, fitted: Fitted) -> Floats:
+    """Give each of a group's outputs its floor and its ceiling, as two rows."""
+    if group.is_relevance:
+        return np.array(_RELEVANCE_BAND)[:, None]
+    band = _TOPIC_BAND_BESIDE_RELEVANCE if RELEVANCE in fitted.outputs else _TOPIC_BAND
+    return np.add.outer(band, log_odds_of(fitted.thresholds[group.columns]))
+
+
+def _fit_group(
+    group: Group,
+    vectors: Floats,
+    words: Floats,
+    band: Floats,
+    advance: Callable[[], None],
+) -> tuple[MeaningScorer, Floats]:
+    """Return the scorer for a group's outputs, and the held-out log-odds with meaning."""
+    fits = []
+    for truth, judged in zip(group.truth.T, group.judged.T, strict=True):
+        fits.append(_cross_fit(vectors, group.sites, group.folds.of_page, truth, judged))
+        advance()
+
+    # First meaning is calibrated alone, as it is all that a page in another language has.
+    scores = np.column_stack([fit.held_out for fit in fits])
+    decisions = Decisions.of(group, is_scored=~np.isnan(scores))
+    cells = (decisions.rows, decisions.columns)
+    (slope,), shift = decisions.calibrate(scores[cells][:, None], np.ones(1), _LEAST_SHARE)
+    meaning = slope * scores + shift
+
+    both = np.column_stack([words[cells], meaning[cells]])
+    shares, joint_shift = decisions.calibrate(both, _USUAL_SHARES, _LEAST_SHARE)
+
+    for_each_output = np.ones(len(fits))
+    scorer = MeaningScorer(
+        weights=slope * np.column_stack([fit.weights for fit in fits]),
+        bias=slope * np.array([fit.bias for fit in fits]) + shift,
+        word_shares=shares[0] * for_each_output,
+        meaning_shares=shares[1] * for_each_output,
+        shifts=joint_shift * for_each_output,
+        floors=band[0],
+        ceilings=band[1],
+    )
+    return scorer, np.where(np.isnan(meaning), words, scorer.join(words, meaning))
+
+
+def _cross_fit(
+    vectors: Floats, sites: Rows, folds: Rows, truth: Flags, judged: Flags
+) -> _LinearFit:
+    """Learn one output from the `judged` pages, and again without each fold."""
+    held_out = np.full(len(truth), np.nan)
+    for fold in np.unique(folds).tolist():
+        pages = judged & (folds != fold)
+        if has_both_classes(truth[pages]):
+            weights, bias = _fit(vectors, sites, truth, np.flatnonzero(pages))
+            held_out[folds == fold] = vectors[folds == fold] @ weights + bias
+
+    weights, bias = _fit(vectors, sites, truth, np.flatnonzero(judged))
+    return _LinearFit(weights, bias, held_out)
+
+
+def _fit(vectors: Floats, sites: Rows, truth: Flags, rows: Rows) -> tuple[Floats, float]:
+    """Fit a logistic regression on a weighted sample of these rows."""
+    from sklearn.exceptions import ConvergenceWarning
+    from sklearn.linear_model import LogisticRegression
+
+    answers = truth[rows]
+    weights = page_weights(sites[rows], answers)
+    weight_of_class = np.where(answers, weights[answers].sum(), weights[~answers].sum())
+    chances = (_PAGES_A_CLASS * weights / weight_of_class).clip(0, 1)
+    drawn = np.random.default_rng(0).random(len(rows)) < chances
+
+    # All vectors point much the same way. Without that part, the fit takes fewer steps.
+    sample = vectors[rows[drawn]].astype(np.float32)
+    centre = sample.mean(axis=0)
+    regression = LogisticRegression(C=_COST)
+    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
+        regression.fit(sample - centre, answers[drawn], weights[drawn] / chances[drawn])
+
+    coefficients = regression.coef_[0].astype(np.float64)
+    return coefficients, float(regression.intercept_[0] - coefficients @ centre)
+
+
+def _side_by_side(scorers: list[MeaningScorer]) -> MeaningScorer:
+    """Join the groups' scorers into one for all outputs."""
+    arrays = {}
+    for name in scorers[0].arrays():
+        columns = [scorer.arrays()[name] for scorer in scorers]
+        arrays[name] = np.concatenate(columns, axis=-1).round(4)
+    return MeaningScorer.from_arrays(arrays)

@@ -1,0 +1,54 @@
+"""Pages as tf-idf vectors of words and n-grams, in which similar pages have a large product."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+from scipy.sparse import csr_array, diags_array
+
+from pagesieve.plugin.model_part import NO_KEYS, Head, ModelPart
+from pagesieve.plugin.scorers.linear import Block, LinearScorer, LinearSettings
+from pagesieve.plugin.text.counts import Counts, Floats
+from pagesieve.plugin.text.features import Features, Keys
+from pagesieve.plugin.text.representation import squares
+from pagesieve.training.data.sparse import rows_with_column
+from pagesieve.training.learners.recipes import TEXT
+
+# Of each output's weights, this many are kept.
+_MAX_WEIGHTS = 50_000
+
+
+@dataclass(frozen=True, slots=True)
+class WordSpace:
+    """The features of some pages, each scaled by its rarity among them."""
+
+    keys: Keys
+    scales: Floats
+    """The inverse document frequencies, scaled so that a usual page has the length 1."""
+    pages: csr_array
+    """Those pages by features."""
+
+    @classmethod
+    def of(cls, counts: Counts) -> Self:
+        features = Features()
+        keys = np.unique(features.of(counts.words)[1])
+        unscaled = TEXT.values(counts) @ features.matrix(counts.words, keys)
+
+        idf = np.log((len(counts) + 1) / rows_with_column(unscaled).clip(1))
+        lengths = np.sqrt(squares(unscaled @ diags_array(idf)))
+        scales = idf / max(float(np.median(lengths)), 1e-9)
+        return cls(keys, scales, csr_array(unscaled @ diags_array(scales)))
+
+    def as_part(self, weights: Floats, head: Head) -> ModelPart:
+        """Make the part that multiplies a page's vector with `weights`, features by outputs."""
+        unscaled = weights * self.scales[:, None]
+        if len(weights) > _MAX_WEIGHTS:
+            sizes = np.abs(weights)
+            least_size = np.partition(sizes, -_MAX_WEIGHTS, axis=0)[-_MAX_WEIGHTS]
+            unscaled[sizes < least_size] = 0
+
+        weighted = np.flatnonzero(unscaled.any(axis=1))
+        block = Block(TEXT, tuple(range(len(head.outputs))))
+        settings = LinearSettings(Features(), (block,))
+        scorer = LinearScorer(settings, self.keys[weighted], csr_array(unscaled[weighted]))
+        return ModelPart(scorer, head, learned=NO_KEYS)
