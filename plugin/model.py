@@ -17,6 +17,7 @@ from pagesieve.plugin.correction import Correction
 from pagesieve.plugin.errors import PagesieveError
 from pagesieve.plugin.evidence import deciding_words, strongest_words
 from pagesieve.plugin.judgements import Judgements, may_hold, probabilities_of
+from pagesieve.plugin.long_documents import score_with_passages
 from pagesieve.plugin.model_file import (
     MALFORMED,
     Arrays,
@@ -27,7 +28,7 @@ from pagesieve.plugin.model_file import (
 from pagesieve.plugin.model_part import NO_KEYS, RELEVANCE, ModelPart, PartHeader
 from pagesieve.plugin.model_record import ModelRecord
 from pagesieve.plugin.page import Page
-from pagesieve.plugin.scoring import NO_PASSAGE, Scores, score
+from pagesieve.plugin.scoring import NO_PASSAGE, Scores, score_texts
 from pagesieve.plugin.starter import STARTER
 from pagesieve.plugin.text.blacklist import BlockedWords
 from pagesieve.plugin.text.counts import Counts, Flags, Floats, count_pages
@@ -210,7 +211,7 @@ class Model:
             return self.worded(urls, self.judge(counts))
 
         allowed = self._without_blocked_words(counts)
-        scores = score(self, allowed)
+        scores = self._score(allowed)
         judged = self._judge_scores(counts, scores)
 
         # The evidence is for relevance or, in a model without it, for the likeliest topic.
@@ -256,7 +257,7 @@ class Model:
 
     def scores(self, counts: Counts) -> Scores:
         """Compute the log-odds, and where they come from."""
-        return score(self, self._without_blocked_words(counts))
+        return self._score(self._without_blocked_words(counts))
 
     def log_odds(self, counts: Counts) -> Floats:
         """Compute the log-odds, pages by outputs."""
@@ -305,6 +306,11 @@ class Model:
     def evidence(self, counts: Counts, output: str, most: int) -> list[tuple[Evidence, ...]]:
         """Find, for each page, the words that speak most for and against one output."""
         return strongest_words(self, self._without_blocked_words(counts), output, most)
+
+    def _score(self, counts: Counts) -> Scores:
+        if self.by_passages:
+            return score_with_passages(self, counts)
+        return score_texts(self, counts)
 
     def _judge_scores(self, counts: Counts, scores: Scores) -> Judgements:
         judged = self.decide(counts, scores.log_odds, self.thresholds)
