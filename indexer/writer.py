@@ -11,6 +11,7 @@ from pagesieve.plugin.verdict import Verdict
 from pagesieve.store.batches import in_batches
 from pagesieve.store.crawl.first_seen import FirstSeen
 from pagesieve.store.crawl.removals import REMOVED, Removals
+from pagesieve.store.found_passages import FoundPassages
 from pagesieve.store.labels.decision import Decision, decide
 from pagesieve.store.labels.labels import NO_LABEL
 from pagesieve.store.labels.sets import PageKey
@@ -101,6 +102,9 @@ def write_pages(
     for page, decision in zip(pages, decisions, strict=True):
         if page.url not in refused:
             accepted[page.url] = decision
+
+    passages = {url: verdict_by_url[url].passage for url in accepted}
+    FoundPassages(workspace.database, index.name).record(model, passages)
     return WriteResult(decisions=accepted, refused=refused, changed=sent)
 
 
@@ -117,6 +121,7 @@ def delete_pages(workspace: Workspace, index: Index, urls: Sequence[str]) -> int
         indexed = index.get(batch)
         remember_first_seen(workspace, index, list(indexed.values()))
         index.delete(list(indexed))
+        FoundPassages(workspace.database, index.name).forget(batch)
         deleted += len(indexed)
     return deleted
 
@@ -157,6 +162,7 @@ def _changed(
     now = datetime.now(UTC)
     urls = [page.url for page in pages]
     remembered = FirstSeen(workspace.database, index.name).of_pages(urls)
+    with_other_breaks = _with_other_page_breaks(index, pages, before)
 
     changed = []
     for page, decision in zip(pages, decisions, strict=True):
@@ -171,10 +177,25 @@ def _changed(
             and indexed.decision == decision
             and indexed.digest == page.digest()
             and indexed.page == page.without_text()
+            and page.url not in with_other_breaks
         )
         if not is_up_to_date:
             changed.append((page, decision, first_seen))
     return changed
+
+
+def _with_other_page_breaks(
+    index: Index, pages: Sequence[Page], before: dict[str, IndexedPage]
+) -> set[str]:
+    """Find the PDFs that Solr holds with the same digest, but with other page breaks or none."""
+    texts = {}
+    for page in pages:
+        indexed = before.get(page.url)
+        if page.type == "pdf" and indexed and indexed.digest == page.digest():
+            texts[page.url] = page.text
+
+    stored = index.get(list(texts), text=True)
+    return {url for url, indexed in stored.items() if indexed.page.text != texts[url]}
 
 
 def _delete_if_removed(workspace: Workspace, index: Index, keys: Sequence[PageKey]) -> list[str]:
@@ -182,4 +203,5 @@ def _delete_if_removed(workspace: Workspace, index: Index, keys: Sequence[PageKe
     removed = Removals(workspace.database, index.name).now()
     urls = [url for url, site in keys if removed.has_address(url, site)]
     index.delete(urls)
+    FoundPassages(workspace.database, index.name).forget(urls)
     return urls

@@ -39,13 +39,19 @@ class Page:
         """The texts in the order of ZONES."""
         return self.title, self.headings, self.emphasis, self.text
 
+    @property
+    def text_without_breaks(self) -> str:
+        """The text without the marks that a PDF has where its pages begin."""
+        return self.text.replace(PAGE_BREAK, "") if self.type == "pdf" else self.text
+
     def prepared(self) -> "Page":
         """Return the page as it is stored and judged: text normalised, and language known."""
         title = normalise(self.title)
         text = normalise(self.text)
         language = self.language
         if language is None:
-            language = detect_language(f"{title}\n{text}")
+            said = replace(self, text=text).text_without_breaks
+            language = detect_language(f"{title}\n{said}")
 
         return replace(
             self,
@@ -62,5 +68,6 @@ class Page:
 
     def digest(self) -> str:
         """Hash the content. Two prepared pages get the same hash exactly when they say the same."""
-        content = "\0".join((*self.zones, self.language or "", self.unreadable))
+        zones = (self.title, self.headings, self.emphasis, self.text_without_breaks)
+        content = "\0".join((*zones, self.language or "", self.unreadable))
         return hashlib.blake2b(content.encode(), digest_size=12).hexdigest()

@@ -70,6 +70,8 @@ class Run:
         import msgspec
 
         line = msgspec.json.encode(result, enc_hook=dict)
+        # The text of a PDF holds this character, which some programs take for the end of a line.
+        line = line.replace("\u2029".encode(), rb"\u2029")
         sys.stdout.buffer.write(line + b"\n")
 
     def note(self, text: str) -> None:

@@ -13,7 +13,7 @@ _TELLING_CHARACTERS = 200
 
 def file_digest(page: Page, body: bytes) -> str:
     """Return a digest of a file whose text is too short to tell it from others, else ""."""
-    if page.type == "html" or len(page.text) >= _TELLING_CHARACTERS:
+    if page.type == "html" or len(page.text_without_breaks) >= _TELLING_CHARACTERS:
         return ""
     return hashlib.blake2b(body, digest_size=12).hexdigest()
 

@@ -60,7 +60,7 @@ _AFTER_SCHEME = len("https://")
 
 def wording(page: Page) -> str:
     """Return a hash that ignores a page's numbers, codes, paths, months and weekdays."""
-    tokens = f"{page.title} {page.text[:_WORDING_CHARACTERS]}".split()
+    tokens = f"{page.title} {page.text_without_breaks[:_WORDING_CHARACTERS]}".split()
     without_codes = " ".join(token for token in tokens if not _CODE.search(token))
     words = {word for word in split_words(without_codes) if not _DATE_WORD.fullmatch(word)}
     checksum = zlib.crc32(" ".join(sorted(words)).encode())

@@ -1,7 +1,7 @@
 """Makes a document out of paragraphs, for every format but HTML."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from itertools import groupby
@@ -9,7 +9,7 @@ from textwrap import shorten
 
 from pagesieve.indexer.extract.document import Document
 from pagesieve.indexer.extract.hyphens import join_hyphenated
-from pagesieve.plugin.page import Page
+from pagesieve.plugin.page import PAGE_BREAK, Page
 
 _LONGEST_TITLE = 200
 _LETTER = re.compile(r"[^\W\d_]")
@@ -40,6 +40,8 @@ class Paragraph:
     text: str
     is_heading: bool = False
     emphasis: Sequence[str] = ()
+    pages_before: int = 0
+    """How many pages of a PDF come before the one that it is on."""
 
     @classmethod
     def of_runs(cls, runs: Iterable[Run], is_heading: bool) -> "Paragraph":
@@ -74,7 +76,7 @@ def to_document(
         else:
             phrases += paragraph.emphasis
 
-    text = _join_lines(paragraph.text for paragraph in paragraphs)
+    text = join_hyphenated("\n".join(_lines_with_page_breaks(paragraphs)))
     headings = _join_lines(heading_texts)
     page = Page(
         url=url,
@@ -91,12 +93,27 @@ def to_document(
 
 def _join_lines(texts: Iterable[str]) -> str:
     """Join texts into lines with single spaces, no blank lines and no broken words."""
-    lines = []
+    lines: list[str] = []
     for text in texts:
-        for line in text.splitlines():
-            if words := line.split():
-                lines.append(" ".join(words))
+        lines += _lines(text)
     return join_hyphenated("\n".join(lines))
+
+
+def _lines_with_page_breaks(paragraphs: Sequence[Paragraph]) -> Iterator[str]:
+    """Yield the paragraphs' lines. The first on a page starts with a mark for each page passed."""
+    pages_marked = 0
+    for paragraph in paragraphs:
+        for line in _lines(paragraph.text):
+            pages_passed = paragraph.pages_before - pages_marked
+            yield PAGE_BREAK * pages_passed + line
+            pages_marked = paragraph.pages_before
+
+
+def _lines(text: str) -> Iterator[str]:
+    """Yield the lines that are not blank, with single spaces."""
+    for line in text.splitlines():
+        if words := line.split():
+            yield " ".join(words)
 
 
 def _first_real_title(titles: Sequence[str]) -> str:
@@ -111,7 +128,7 @@ def _first_line(text: str) -> str:
     """Make a title of the first line that has a letter."""
     for line in text.split("\n"):
         if _LETTER.search(line):
-            return _shortened(line)
+            return _shortened(line.replace(PAGE_BREAK, ""))
     return ""
 
 

@@ -4,7 +4,7 @@ import time
 from collections import deque
 from collections.abc import Iterable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain
 
 from pagesieve.indexer.rescoring.page_models import find_model, group_by_model, stored_verdict
@@ -20,6 +20,7 @@ from pagesieve.plugin.verdict import Verdict
 from pagesieve.store.batches import in_batches
 from pagesieve.store.cache.counts import CountCache
 from pagesieve.store.cache.page_counts import open_cache
+from pagesieve.store.found_passages import FoundPassages
 from pagesieve.store.labels.decision import Decision
 from pagesieve.store.solr.fields import IndexedPage
 from pagesieve.store.solr.index import Index
@@ -49,6 +50,8 @@ class _Batch:
     verdicts: Sequence[Verdict]
     decisions: Sequence[Decision]
     labels_stamp: str
+    is_read_back: bool = False
+    """Whether the verdicts are those that Solr holds, which say nothing about passages."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -128,6 +131,7 @@ class Rescorer:
         cache.carry_over(judged.places, new_versions)
 
         not_done = self._count_done(write.batch, updated)
+        self._record_passages(write.batch, not_done)
         self.redo([*judged.outdated, *not_done])
 
     def _redo_batch(self, ids: Sequence[str]) -> None:
@@ -138,6 +142,7 @@ class Rescorer:
             for batch in self._judge_texts(pages):
                 updated = self._write(batch)
                 not_done |= self._count_done(batch, updated)
+                self._record_passages(batch, not_done)
             if not not_done:
                 return
             ids = list(not_done)
@@ -170,7 +175,8 @@ class Rescorer:
                 batches.append(self._decide(model.id, group, verdicts))
             elif model_id is not None:
                 verdicts = [stored_verdict(indexed) for indexed in group]
-                batches.append(self._decide(model_id, group, verdicts))
+                batch = self._decide(model_id, group, verdicts)
+                batches.append(replace(batch, is_read_back=True))
         return batches
 
     def _decide(
@@ -197,6 +203,18 @@ class Rescorer:
             if indexed.id not in not_done:
                 self.summary.count_page(indexed, decision, written=decision != indexed.decision)
         return not_done
+
+    def _record_passages(self, batch: _Batch, not_done: _NotDone) -> None:
+        """Note the passage that each verdict names, for the pages that now hold that verdict."""
+        if self.summary.dry_run or batch.is_read_back:
+            return
+
+        passages = {
+            indexed.id: verdict.passage
+            for indexed, verdict in zip(batch.pages, batch.verdicts, strict=True)
+            if indexed.id not in not_done
+        }
+        FoundPassages(self.workspace.database, self.index.name).record(batch.model_id, passages)
 
     def _overtaken_by_labels(self, batch: _Batch) -> list[str]:
         """List the pages that a pin or merge has changed since the batch was decided."""

@@ -4,11 +4,12 @@ Both depend on nothing but the stored text, so every path finds the same. Models
 the cache of counts holds them: another rule needs another format of both.
 """
 
-import re
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from pagesieve.plugin.page import PAGE_BREAK, Page
+from pagesieve.plugin.text.outline import FEW_HEADINGS, Line, lines_of, runs_on
 
 # All sizes are in characters.
 # More than the encoder reads of nearly any text.
@@ -21,16 +22,8 @@ _BEFORE_POSSIBLE_HEADING = 500
 _ANYWHERE = 2500
 # In a huge document the passages grow, so that it has at most about this many.
 _MAX_PASSAGES = 400
-_LONGEST_HEADING = 200
-
-# As in "TOP 3", "Traktandum 12:", "Zu Punkt 4" or "7.2 Radweg", but not in "7. Mai".
-_ITEM = re.compile(
-    r"(?i:(?:zu )?(?:top|tagesordnungspunkt|traktandum|punkt|item))\s*\d"
-    r"|\d{1,2}(?:[.)]|(?:\.\d{1,2})+\.?)\s+"
-    r"(?!Jan|Feb|März|April|Mai\b|Jun|Jul|August|Sept|Okt|Nov|Dez)[A-ZÄÖÜ„\"]"
-)
-_SENTENCE_ENDS = (".", "!", "?", ".“", '."', ".»", ".)")
-_SENTENCE_BREAK = re.compile(r"(?<=[.!?]) ")
+# A passage with no heading is named by at most so much of its start.
+_FIRST_WORDS = 120
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,102 +47,94 @@ class Passage:
 
 def opening_of(page: Page) -> str:
     """Return the title and the start of the text, which is what the encoder reads."""
-    start = page.text[: len(page.title) + _OPENING].replace(PAGE_BREAK, "")
+    start = page.text_without_breaks[: len(page.title) + _OPENING]
     after_title = start.removeprefix(page.title).lstrip()
     return f"{page.title}\n{after_title}"[:_OPENING].strip()
 
 
 def passages_of(page: Page) -> list[Passage]:
     """Cut a long page into passages, at its headings where it has any. A short one has none."""
-    if len(page.text) - page.text.count(PAGE_BREAK) < _LONG_PAGE:
+    if len(page.text_without_breaks) < _LONG_PAGE:
         return []
 
+    lines = lines_of(page)
     knows_pdf_pages = page.type == "pdf" and PAGE_BREAK in page.text
+    is_divided = sum(bool(line.heading) for line in lines) >= FEW_HEADINGS
+
     passages = []
     last_heading = ""
-    for lines in _group(list(_lines_of(page))):
-        first = lines[0]
-        text = "\n".join(line.text for line in lines)
-        title = first.text if first.is_heading or first.may_be_heading else ""
-        if first.is_heading:
-            last_heading = first.text
-
+    for group in _group(lines):
+        main_part = _main_part(group)
         name = PassageName(
-            title=last_heading or _first_words(first.text),
-            pdf_page=first.pdf_page if knows_pdf_pages else None,
+            title=main_part[0].heading or last_heading or _first_words(main_part),
+            pdf_page=main_part[0].pdf_page if knows_pdf_pages else None,
         )
-        passages.append(Passage(name, Page(title=title, text=text, language=page.language)))
+        passages.append(Passage(name, _as_page(group, page.language)))
+
+        headings = [line.heading for line in group if line.heading]
+        if headings and is_divided:
+            last_heading = headings[-1]
     return passages if len(passages) > 1 else []
 
 
-@dataclass(frozen=True, slots=True)
-class _Line:
-    text: str
-    pdf_page: int
-    is_heading: bool
-    """It is marked as one, or numbered like an item of an agenda."""
-    may_be_heading: bool
-    """It is short, follows the end of a sentence, and is none itself."""
-
-
-def _lines_of(page: Page) -> Iterator[_Line]:
-    headings = set(page.headings.split("\n"))
-    pdf_page = 1
-    follows_sentence = True
-    for marked in _short_lines(page.text):
-        breaks_before = len(marked) - len(marked.lstrip(PAGE_BREAK))
-        text = marked.replace(PAGE_BREAK, "").strip()
-        if text:
-            is_short = len(text) <= _LONGEST_HEADING
-            ends_sentence = text.endswith(_SENTENCE_ENDS)
-            is_item = is_short and bool(_ITEM.match(text))
-            yield _Line(
-                text=text,
-                pdf_page=pdf_page + breaks_before,
-                is_heading=is_item or (is_short and text in headings),
-                may_be_heading=is_short and follows_sentence and not text.endswith("."),
-            )
-            follows_sentence = ends_sentence
-        else:
-            follows_sentence = True
-        pdf_page += marked.count(PAGE_BREAK)
-
-
-def _short_lines(text: str) -> Iterator[str]:
-    """Yield the lines of a text. One that is longer than a passage comes sentence by sentence."""
-    for line in text.split("\n"):
-        if len(line) - line.count(PAGE_BREAK) > _ANYWHERE:
-            yield from _SENTENCE_BREAK.split(line)
-        else:
-            yield line
-
-
-def _group(lines: list[_Line]) -> Iterator[list[_Line]]:
+def _group(lines: Sequence[Line]) -> Iterator[list[Line]]:
     """Gather the lines into passages."""
     least_size = sum(len(line.text) for line in lines) / _MAX_PASSAGES
-    passage: list[_Line] = []
+    passage: list[Line] = []
     size = 0
+    body_size = 0
     for line in lines:
-        if passage and size >= max(least_size, _size_that_ends_before(line)):
+        if size >= least_size and _ends_before(line, size, body_size):
             yield passage
             passage = []
             size = 0
+            body_size = 0
+
         passage.append(line)
         size += len(line.text)
+        if not line.is_in_heading:
+            body_size += len(line.text)
     if passage:
         yield passage
 
 
-def _size_that_ends_before(line: _Line) -> int:
-    if line.is_heading:
-        return _BEFORE_HEADING
-    if line.may_be_heading:
-        return _BEFORE_POSSIBLE_HEADING
-    return _ANYWHERE
+def _ends_before(line: Line, size: int, body_size: int) -> bool:
+    """Tell whether a passage ends before a line. `body_size` is its size without its headings."""
+    if size >= _ANYWHERE:
+        return True
+    if line.is_in_heading:
+        # Headings alone make no passage, or an entry in the agenda would outdo the item itself.
+        return bool(line.heading) and body_size >= _BEFORE_HEADING
+    return line.may_be_heading and size >= _BEFORE_POSSIBLE_HEADING
 
 
-def _first_words(text: str) -> str:
-    if len(text) <= _LONGEST_HEADING:
-        return text
-    whole_words, _, _ = text[:_LONGEST_HEADING].rpartition(" ")
-    return f"{whole_words} …"
+def _main_part(lines: Sequence[Line]) -> Sequence[Line]:
+    """Return a passage's lines from the heading on under which most of its text stands."""
+    sizes: Counter[int] = Counter()
+    start = 0
+    for number, line in enumerate(lines):
+        if line.heading:
+            start = number
+        if not line.is_in_heading:
+            sizes[start] += len(line.text)
+
+    main_start = max(sizes, key=lambda start: sizes[start], default=0)
+    return lines[main_start:]
+
+
+def _as_page(lines: Sequence[Line], language: str | None) -> Page:
+    first = lines[0]
+    title = first.text if first.heading or first.may_be_heading else ""
+    text = "\n".join(line.text for line in lines)
+    return Page(title=title, text=text, language=language)
+
+
+def _first_words(lines: Sequence[Line]) -> str:
+    """Return the first line, or its start. An ellipsis shows that its sentence goes on."""
+    text = lines[0].text
+    if len(text) > _FIRST_WORDS:
+        whole_words = text[:_FIRST_WORDS].rsplit(" ", 1)[0]
+        return f"{whole_words} …"
+    if len(lines) > 1 and runs_on(text, lines[1].text):
+        return f"{text} …"
+    return text

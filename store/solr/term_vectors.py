@@ -106,7 +106,7 @@ def _fetch_vectors(index: Index, unused: Sequence[str], ids: Sequence[str]) -> b
         "pages": " ".join(ids),
         "rows": _PAGES_A_REQUEST,
         "sort": "id asc",
-        "fl": "id,title,headings,content,type,language,unreadable,_version_",
+        "fl": "id,title,headings,emphasis,content,type,language,unreadable,_version_",
         # Document frequencies are per shard and count deleted pages, so only tf is of use.
         "tv.tf": "true",
         "tv.fl": ",".join(field for field in fields.WORDS if field not in unused),

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from datetime import date, datetime
 
 from pagesieve.app.actions.arguments import listed, site_names
+from pagesieve.store.found_passages import FoundPassages
 from pagesieve.store.solr.search.search import Search, SearchResult, search_index
 from pagesieve.store.workspace import Workspace
 
@@ -49,4 +50,5 @@ def search(
         offset=offset,
         limit=limit,
     )
-    return search_index(workspace.index(), query)
+    index = workspace.index()
+    return search_index(index, query, FoundPassages(workspace.database, index.name))

@@ -32,7 +32,8 @@ def format_search_result(result: SearchResult) -> str:
 
     paragraphs = [headline]
     for hit in result.hits:
-        paragraphs.append(indented([hit.title, hit.url, _relevance_and_topics(hit), hit.snippet]))
+        lines = [hit.title, hit.url, _relevance_and_topics(hit), *_passage_lines(hit), hit.snippet]
+        paragraphs.append(indented(lines))
     return "\n\n".join(paragraphs)
 
 
@@ -59,6 +60,17 @@ def format_explanation(explanation: Explanation) -> str:
     if explanation.reason:
         lines.append(f"kept as it was: {explanation.reason}")
     return indented(lines)
+
+
+def _passage_lines(hit: Hit) -> list[str]:
+    """Name the passage that makes a hit relevant, and link to its page in a PDF."""
+    if not hit.passage:
+        return []
+
+    line = f"Relevant section: {hit.passage.title}"
+    if not hit.passage.pdf_page:
+        return [line]
+    return [f"{line} (page {hit.passage.pdf_page})", hit.passage_url]
 
 
 def _relevance_and_topics(verdict: Verdict | Hit | Explanation) -> str:

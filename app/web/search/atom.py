@@ -6,6 +6,7 @@ from xml.etree.ElementTree import Element, SubElement, tostring
 
 from pagesieve.app.web.search.feed_hits import FeedPart, FeedPosition
 from pagesieve.app.web.search.params import SearchParams
+from pagesieve.app.web.search.passage_text import passage_text
 from pagesieve.app.web.visit import Visit
 from pagesieve.plugin.text.words import normalise
 from pagesieve.store.public_urls import UNPUBLISHED_PREFIX
@@ -53,9 +54,17 @@ def _add_entry(feed: Element, visit: Visit, hit: Hit, portal_name: str) -> None:
     if hit.date:
         _add(entry, "published", hit.date.isoformat())
     _add_author(entry, hit.site or portal_name)
-    _add(entry, "summary", hit.snippet)
+    _add(entry, "summary", _summary(visit, hit))
     for topic in hit.topics:
         _add(entry, "category", term=topic, label=visit.topic_name(topic))
+
+
+def _summary(visit: Visit, hit: Hit) -> str:
+    """Return the hit's snippet, after the name of its relevant passage if it has one."""
+    if not hit.passage:
+        return hit.snippet
+    label = visit._("Relevant section:")
+    return f"{label} {passage_text(visit, hit.passage)} – {hit.snippet}"
 
 
 def _add_author(parent: Element, name: str) -> None:

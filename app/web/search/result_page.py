@@ -17,7 +17,9 @@ from markupsafe import Markup
 
 from pagesieve.app.actions.index.public_addresses import readable
 from pagesieve.app.web.search.params import SearchParams, type_name
+from pagesieve.app.web.search.passage_text import passage_text
 from pagesieve.app.web.visit import Visit
+from pagesieve.plugin.text.passages import PassageName
 from pagesieve.store.solr.index import Index
 from pagesieve.store.solr.search.search import MAX_DEPTH, Hit, SearchResult
 from pagesieve.store.solr.search.snippets import Spans
@@ -182,6 +184,9 @@ class ResultPage:
 
     def type_name(self, type: str) -> str:
         return type_name(self.visit, type)
+
+    def passage_text(self, passage: PassageName) -> str:
+        return passage_text(self.visit, passage)
 
     def link_about(self, hit: Hit, path: str) -> str:
         """Link to one of our pages about the hit, "/why" or "/page"."""

@@ -36,7 +36,7 @@ def read_pdf(body: bytes, url: str, content_type: str = "") -> Document:
         is_large = line.size > usual_size * _LARGE
         is_heading = is_large or _without_spaces(line.text) in bookmarks
         emphasis = [line.text] if line.is_bold else []
-        paragraphs.append(Paragraph(line.text, is_heading, emphasis))
+        paragraphs.append(Paragraph(line.text, is_heading, emphasis, pages_before=line.page))
 
     titles = [content.title, _printed_title(content.lines, usual_size)]
     date = _parse_pdf_date(content.created) or _parse_pdf_date(content.changed)

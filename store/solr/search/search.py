@@ -6,6 +6,8 @@ from datetime import date, datetime
 from typing import Any
 
 from pagesieve.plugin.errors import PagesieveError
+from pagesieve.plugin.text.passages import PassageName
+from pagesieve.store.found_passages import FoundPassages
 from pagesieve.store.solr import fields
 from pagesieve.store.solr.fields import IndexedPage
 from pagesieve.store.solr.foreign.index import ForeignIndex
@@ -56,7 +58,7 @@ class Hit:
     """A page that a search has found.
 
     `snippet` is plain text, and `highlights` are the start and end of each match in it. `id` is
-    Solr's key.
+    Solr's key. `passage` names the part that makes a long document relevant.
     """
 
     url: str
@@ -72,6 +74,14 @@ class Hit:
     type: str = ""
     first_seen: datetime | None = None
     id: str = ""
+    passage: PassageName | None = None
+
+    @property
+    def passage_url(self) -> str:
+        """The address that opens a PDF at the page of its passage, or "" if there is no page."""
+        if self.passage and self.passage.pdf_page:
+            return f"{self.url}#page={self.passage.pdf_page}"
+        return ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -91,7 +101,7 @@ class SearchResult:
     suggestion: str | None = None
 
 
-def search_index(index: Index, search: Search) -> SearchResult:
+def search_index(index: Index, search: Search, found_passages: FoundPassages) -> SearchResult:
     """Search an index.
 
     It takes one request to Solr, unless there are so few hits that a word may be misspelt.
@@ -121,7 +131,7 @@ def search_index(index: Index, search: Search) -> SearchResult:
     facets = answer["facet_counts"]["facet_fields"]
     return SearchResult(
         total=total,
-        hits=_hits(index, answer),
+        hits=_hits(index, answer, found_passages),
         topics=facets.get(index.names.get("topics"), {}),
         sites=facets.get(index.names.get("site"), {}),
         types=facets.get(index.names.get("type"), {}),
@@ -222,7 +232,7 @@ def _facet_params(index: Index, search: Search) -> dict[str, Any]:
 
 
 def _highlight_params(index: Index, query: Query) -> dict[str, Any]:
-    """Ask for a passage of each hit's text and for its whole title, with the matches marked."""
+    """Ask for an excerpt of each hit's text and for its whole title, with the matches marked."""
     marked_fields = ["content", "title"] if query.highlight else ["content"]
     params: dict[str, Any] = {
         **HIGHLIGHTING,
@@ -236,26 +246,45 @@ def _highlight_params(index: Index, query: Query) -> dict[str, Any]:
     return params
 
 
-def _hits(index: Index, answer: Any) -> tuple[Hit, ...]:
+def _hits(index: Index, answer: Any, found_passages: FoundPassages) -> tuple[Hit, ...]:
     """Read the hits from Solr's answer. Documents that are no pages are left out."""
-    highlighting = answer.get("highlighting", {})
-    hits = []
+    pages = []
     for document in answer["response"]["docs"]:
         if indexed := index.read(document):
-            passages = highlighting.get(indexed.id, {})
-            hits.append(_hit(indexed, passages, index.names))
+            pages.append(indexed)
+
+    highlighting = answer.get("highlighting", {})
+    passages = _passages(pages, found_passages)
+    hits = []
+    for indexed in pages:
+        excerpts = highlighting.get(indexed.id, {})
+        hits.append(_hit(indexed, excerpts, index.names, passages.get(indexed.id)))
     return tuple(hits)
 
 
-def _hit(indexed: IndexedPage, passages: dict[str, list[str]], names: dict[str, str]) -> Hit:
-    """Make a hit of a page and its marked passages, which go by Solr's field names."""
+def _passages(
+    pages: Sequence[IndexedPage], found_passages: FoundPassages
+) -> dict[str, PassageName]:
+    """Look up the passages of the relevant pages. Only that of a page's present model counts."""
+    models = {indexed.id: indexed.decision.model for indexed in pages if indexed.decision.relevant}
+    found = found_passages.of_pages(list(models))
+    return {id: passage.name for id, passage in found.items() if passage.model == models[id]}
+
+
+def _hit(
+    indexed: IndexedPage,
+    excerpts: dict[str, list[str]],
+    names: dict[str, str],
+    passage: PassageName | None,
+) -> Hit:
+    """Make a hit of a page and its marked excerpts, which go by Solr's field names."""
     page = indexed.page
     decision = indexed.decision
 
-    marked_text = " ".join(passages.get(names["content"], ()))
+    marked_text = " ".join(excerpts.get(names["content"], ()))
     snippet, highlights = unmarked(shortened(marked_text))
 
-    marked_title = "".join(passages.get(names.get("title", ""), ()))
+    marked_title = "".join(excerpts.get(names.get("title", ""), ()))
     title, title_highlights = unmarked(marked_title)
     if title != page.title:  # The places would be those in another text.
         title_highlights = ()
@@ -274,4 +303,5 @@ def _hit(indexed: IndexedPage, passages: dict[str, list[str]], names: dict[str, 
         type=page.type if "type" in names else "",
         first_seen=indexed.first_seen,
         id=indexed.id,
+        passage=passage,
     )

@@ -1,4 +1,4 @@
-"""Turns the passages that Solr has marked into plain text, with the places of the matches."""
+"""Turns the excerpts that Solr has marked into plain text, with the places of the matches."""
 
 import re
 
@@ -17,7 +17,7 @@ _MARK = re.compile(f"[{OPEN}{CLOSE}]")
 
 
 def shortened(marked: str) -> str:
-    """Cut a passage down to a snippet that shows its first match.
+    """Cut an excerpt down to a snippet that shows its first match.
 
     Solr cuts at sentences, which in a table or list can be very long.
     """

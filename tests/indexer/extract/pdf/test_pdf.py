@@ -1,3 +1,4 @@
+import random
 from datetime import UTC, datetime
 
 import pytest
@@ -6,6 +7,7 @@ from document_samples import PROSE, pdf
 from pagesieve.indexer.extract.document import Skipped
 from pagesieve.indexer.extract.pdf.pdfium import MAX_PAGES
 from pagesieve.indexer.extract.pdf.reader import read_pdf
+from pagesieve.plugin.page import PAGE_BREAK
 
 
 def test_large_and_bookmarked_lines_are_headings_and_bold_ones_emphasis():
@@ -16,14 +18,38 @@ def test_large_and_bookmarked_lines_are_headings_and_bold_ones_emphasis():
     )
     page = read_pdf(body, "").page
     assert (page.headings, page.emphasis) == ("Bericht\n1. Boden", "Achtung")
-    assert page.text.split("\n") == ["Bericht", PROSE, "1. Boden", "Achtung", PROSE]
+    assert page.text.split("\n") == ["Bericht", PROSE, f"{PAGE_BREAK}1. Boden", "Achtung", PROSE]
 
 
 def test_word_broken_across_lines_or_pages_is_joined():
     page = read_pdf(
         pdf(["Der Natur-", "schutz und die Abfall-"], ["wirtschaft, Luft-", "und Lärm"]), ""
     ).page
-    assert page.text == "Der Naturschutz und die Abfallwirtschaft, Luft- und Lärm"
+    assert page.text == f"Der Naturschutz und die Abfallwirtschaft, {PAGE_BREAK}Luft- und Lärm"
+
+
+def test_each_page_passed_leaves_a_mark_even_if_it_is_empty():
+    page = read_pdf(pdf([], ["Zwei"], [], [], ["Fünf"], []), "").page
+    assert page.text.replace(PAGE_BREAK, "|") == "|Zwei\n|||Fünf"
+    assert page.title == "Zwei"
+
+
+def test_page_breaks_split_no_word_and_change_nothing_else():
+    chance = random.Random(1)
+    choices = [PROSE, "Abfall-", "wirt-", "schaft", "und Lärm", "Baden-", "Württemberg 2-", "u-"]
+    for _ in range(60):
+        lines = chance.choices(choices, k=12)
+        pages = [[]]
+        for line in lines:
+            pages += [[] for _ in range(chance.choice([0, 0, 1, 2]))]
+            pages[-1].append(line)
+
+        whole = read_pdf(pdf(lines), "").page.prepared()
+        broken = read_pdf(pdf(*pages), "").page.prepared()
+        assert broken.text.count(PAGE_BREAK) == len(pages) - 1
+        assert broken.text.split() == whole.text.split()
+        assert broken.text_without_breaks == whole.text
+        assert broken.digest() == whole.digest()
 
 
 @pytest.mark.parametrize(

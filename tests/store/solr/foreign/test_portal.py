@@ -1,5 +1,6 @@
 """The portal on an index that another tool built."""
 
+from council_minutes import TREES, blocks
 from foreign_cores import documents
 from lxml import etree, html
 from samples import labelled_pages
@@ -14,6 +15,15 @@ def test_feed_starts_with_the_pages_that_were_written_last(foreign, start_web):
     feed = etree.fromstring(start_web(workspace=core.workspace).client().get("/feed").content)
     entries = [entry.text for entry in feed.findall("{*}entry/{*}id")]
     assert entries[0] == url and len(set(entries)) == 61
+
+
+def test_hit_names_its_passage_although_its_key_is_no_url(foreign):
+    text = "\n".join(text for text, _ in blocks())
+    core = foreign([{"id": "17", "url": "https://rat.example/sitzung", "content": text}])
+    pagesieve.set_up_solr(core.workspace)
+    pagesieve.rescore(core.workspace)
+    (hit,) = pagesieve.search(core.workspace).hits
+    assert (hit.passage.title, hit.passage.pdf_page) == (f"TOP 6 {TREES}", None)
 
 
 def test_paths_in_keys_and_urls_are_not_shown(foreign, start_web):
