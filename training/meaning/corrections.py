@@ -17,7 +17,7 @@ from scipy.special import expit
 from pagesieve.plugin.correction import Correction
 from pagesieve.plugin.judgements import log_odds_of
 from pagesieve.plugin.model import Model
-from pagesieve.plugin.model_part import Head
+from pagesieve.plugin.model_part import RELEVANCE, Head
 from pagesieve.plugin.scorers.kernel import KernelScorer, similarities
 from pagesieve.plugin.scoring import NO_PASSAGE, Scores
 from pagesieve.plugin.text.counts import Counts, Flags, Floats, Rows, join_counts
@@ -41,7 +41,9 @@ _MAX_LABELLED = 800
 _WITNESSES = 300
 _SURE = 2.0
 # Meaning shifts pages down to this far below the threshold, or below a page labelled yes.
-_USUAL_REACH = 2.0
+# A topic's threshold is lower, so the same reach would have most pages encoded.
+_REACH_OF_RELEVANCE = 2.0
+_REACH_OF_A_TOPIC = 1.0
 _REACH_PAST_A_LABEL = 1.0
 _FOLDS = 5
 _NEWTON_STEPS = 12
@@ -201,7 +203,8 @@ def _fit(model: Model, is_wrong: Flags, anchors: _Anchors, known: Flags) -> Corr
         after_words = anchors.margins + anchors.words @ word_weights
         is_yes = (anchors.targets == 1) & known[:, None]
         lowest_yes = np.where(is_yes, after_words, np.inf).min(axis=0)
-        floors = np.minimum(lowest_yes - _REACH_PAST_A_LABEL, -_USUAL_REACH)
+        reach = np.where(np.equal(outputs, RELEVANCE), _REACH_OF_RELEVANCE, _REACH_OF_A_TOPIC)
+        floors = np.minimum(lowest_yes - _REACH_PAST_A_LABEL, -reach)
         floors += log_odds_of(model.thresholds)[is_wrong]
         kernel_weights = _MEANING_VARIANCE * weights
         meaning = KernelScorer(anchors.vectors, kernel_weights.round(4), floors.round(4))

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from pagesieve.plugin.judgements import log_odds_of
+from pagesieve.plugin.judgements import log_odds_of, probabilities_of
 from pagesieve.plugin.model_part import RELEVANCE
 from pagesieve.plugin.scorers.meaning import MeaningScorer
 from pagesieve.plugin.text.counts import Flags, Floats, Rows
@@ -26,8 +26,12 @@ _RELEVANCE_BAND = (-2.0, np.inf)
 _TOPIC_BAND = (-1.5, 2.5)
 # Beside relevance, topics get most of their vectors from that.
 _TOPIC_BAND_BESIDE_RELEVANCE = (-0.4, 0.5)
-# On a real site most pages are irrelevant, so a lower threshold lets many of them through.
-_LEAST_RELEVANCE_THRESHOLD = 0.5
+# A model that has learned from this many sites, each with so many pages of both classes, will meet
+# whole sites. There this share of the pages is relevant, and labels tend to have far more.
+_MANY_SITES = 5
+_OF_EACH_CLASS = 5
+_USUAL_SHARE_RELEVANT = 0.1
+_HIGHEST_THRESHOLD = 0.7
 # The logistic regression's C, for vectors with the length 1. From 0.2 to 2 it hardly matters.
 _COST = 0.6
 # A fit sees at most about this many pages of each class.
@@ -67,7 +71,7 @@ def with_meaning(fitted: Fitted, task: Task) -> Fitted:
 
     thresholds = fitted.thresholds.copy()
     if RELEVANCE in task.outputs:
-        thresholds[0] = max(thresholds[0], _LEAST_RELEVANCE_THRESHOLD)
+        thresholds[0] = max(thresholds[0], _relevance_threshold(groups[0]))
 
     (part,) = fitted.parts
     fitted = replace(
@@ -80,6 +84,21 @@ def with_meaning(fitted: Fitted, task: Task) -> Fitted:
         return fitted
     topic_groups = [group for group in groups if not group.is_relevance]
     return with_best_f1_thresholds(fitted, topic_groups, single_label=True)
+
+
+def _relevance_threshold(group: Group) -> float:
+    """Ask for even odds, or for more where the labels overstate how many pages are relevant."""
+    relevant = np.bincount(group.sites, group.truth[:, 0])
+    pages = np.bincount(group.sites)
+    is_mixed = np.minimum(relevant, pages - relevant) >= _OF_EACH_CLASS
+    if is_mixed.sum() < _MANY_SITES:
+        return 0.5
+
+    shares = np.array([np.median(relevant[is_mixed] / pages[is_mixed]), _USUAL_SHARE_RELEVANT])
+    labelled, usual = log_odds_of(shares)
+    # The share of whole sites is only presumed, so the threshold goes half the way.
+    threshold = probabilities_of((labelled - usual) / 2)
+    return float(threshold.clip(0.5, _HIGHEST_THRESHOLD).round(2))
 
 
 def _band_of(group: Group, fitted: Fitted) -> Floats:

@@ -15,6 +15,8 @@ from pagesieve.training.data.outliers import doubts
 from pagesieve.training.data.sparse import rows_with_column
 from pagesieve.training.learners.recipes import DENSITY
 
+# A review has at most so many pages encoded.
+_MOST_ENCODED = 4000
 # Only the most uncertain pages are considered: this many, or this many for each pick if more.
 _CANDIDATES = 1500
 _CANDIDATES_A_PICK = 5
@@ -29,7 +31,7 @@ _MAX_DISTANCE = 40
 _LEAST_PAGES = 3
 _TRACE = 1e-6
 # Each pick multiplies the worth of the other pages of its site by this.
-_SAME_SITE = 0.96
+SAME_SITE = 0.96
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,28 +58,27 @@ def suspects(
     worst = doubt.max(axis=1)
     surest_first = np.argsort(-worst, kind="stable")
     rows = surest_first[: min(most, (worst > 0).sum())]
-    return _picks(examples, outputs, probabilities_of(held_out), rows, doubt.argmax(axis=1))
+    return picks_of(examples, outputs, probabilities_of(held_out), rows, doubt.argmax(axis=1))
 
 
 def worth_a_label(
     pages: Examples,
-    labelled: Counts | None,
+    labelled: Examples | None,
     model: Model,
     outputs: tuple[str, ...],
     most: int,
 ) -> list[Pick]:
     """Pick pages that the model is unsure about, rich in common words that no labelled page has."""
+    pages, log_odds = scored_pages(pages, model, outputs)
     columns = [model.outputs.index(output) for output in outputs]
-    log_odds = model.log_odds(pages.counts)[:, columns]
     distance = np.abs(log_odds - log_odds_of(model.thresholds[columns]) - _ABOVE_THRESHOLD)
 
     nearest = distance.min(axis=1).clip(0, _MAX_DISTANCE)
-    can_read = [not reason for reason in model.cannot_read(pages.counts)]
-    uncertainty = np.where(can_read, np.cosh(nearest / _WIDTH) ** -2, 0)
+    uncertainty = np.cosh(nearest / _WIDTH) ** -2
 
     wanted = max(_CANDIDATES, _CANDIDATES_A_PICK * most)
     least_sure_first = np.argsort(-uncertainty, kind="stable")
-    candidates = least_sure_first[: min(wanted, np.count_nonzero(uncertainty))]
+    candidates = least_sure_first[:wanted]
 
     values = DENSITY.values(pages.counts)
     chosen = _pick_diverse(
@@ -85,11 +86,29 @@ def worth_a_label(
         sites=pages.sites[candidates],
         page_worth=uncertainty[candidates],
         word_worth=_word_worth(values, uncertainty),
-        times_seen=_pages_by_word(labelled, pages.counts.words),
+        times_seen=_pages_by_word(labelled.counts if labelled else None, pages.counts.words),
         most=most,
     )
     probabilities = probabilities_of(log_odds)
-    return _picks(pages, outputs, probabilities, candidates[chosen], distance.argmin(axis=1))
+    return picks_of(pages, outputs, probabilities, candidates[chosen], distance.argmin(axis=1))
+
+
+def scored_pages(
+    pages: Examples, model: Model, outputs: tuple[str, ...]
+) -> tuple[Examples, Floats]:
+    """Keep the pages that the model can judge, with their log-odds in these outputs.
+
+    Of very many, it keeps those that words leave most in doubt, as the others may need encoding.
+    """
+    columns = [model.outputs.index(output) for output in outputs]
+    is_readable = [not reason for reason in model.cannot_read(pages.counts)]
+    pages = pages.take(np.flatnonzero(is_readable))
+
+    if model.uses_meaning and len(pages) > _MOST_ENCODED:
+        by_words = model.words_alone().log_odds(pages.counts)[:, columns]
+        distance = np.abs(by_words - log_odds_of(model.thresholds[columns])).min(axis=1)
+        pages = pages.take(np.sort(np.argsort(distance, kind="stable")[:_MOST_ENCODED]))
+    return pages, model.log_odds(pages.counts)[:, columns]
 
 
 def _word_worth(values: csr_array, uncertainty: Floats) -> Floats:
@@ -120,7 +139,7 @@ def _pick_diverse(
 
         words = values.indices[values.indptr[best] : values.indptr[best + 1]]
         times_seen[words] += 1
-        page_worth[sites == sites[best]] *= _SAME_SITE
+        page_worth[sites == sites[best]] *= SAME_SITE
         page_worth[best] = -1
     return np.array(chosen, np.intp)
 
@@ -134,7 +153,7 @@ def _pages_by_word(counts: Counts | None, words: Sequence[str]) -> Floats:
     return np.array([pages_with.get(word, 0) for word in words], np.float64)
 
 
-def _picks(
+def picks_of(
     pages: Examples,
     outputs: tuple[str, ...],
     probabilities: Floats,

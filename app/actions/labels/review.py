@@ -29,6 +29,7 @@ from pagesieve.training.data.page_identity import Identities
 from pagesieve.training.learn import learn, outputs_taught
 from pagesieve.training.method import Method
 from pagesieve.training.plan import Plan
+from pagesieve.training.review.corrective_pages import worth_a_correction
 from pagesieve.training.review.select_pages import Pick, suspects, worth_a_label
 from pagesieve.training.train import readable
 
@@ -59,6 +60,8 @@ class _Reviewer:
     """The labelled pages that it has learned from, or None if it is just the base model."""
     suspects: list[Pick]
     """The labelled pages whose labels it doubts most."""
+    corrects_base: bool = True
+    """New labels would correct the base, and not teach a new fit."""
 
 
 def review(
@@ -95,8 +98,8 @@ def review(
     worthwhile: list[Pick] = []
     if unlabelled:
         unlabelled = _without_words(unlabelled, blocked)
-        labelled = None if reviewer.examples is None else reviewer.examples.counts
-        worthwhile = worth_a_label(unlabelled, labelled, model, outputs, limit)
+        choose = worth_a_correction if reviewer.corrects_base else worth_a_label
+        worthwhile = choose(unlabelled, reviewer.examples, model, outputs, limit)
 
     items = _describe(workspace, model, "suspect", reviewer.suspects, words)
     items += _describe(workspace, model, "unlabelled", worthwhile, words)
@@ -184,7 +187,9 @@ def _train_reviewer(
         return _Reviewer(base_model, outputs, examples=None, suspects=[])
 
     doubted = suspects(examples, outputs, blended.held_out, limit)
-    return _Reviewer(blended.model, outputs, examples, doubted)
+    is_fitted_anew = [not blended.base_weights.get(output) for output in blended.fitted.outputs]
+    corrects_base = not any(is_fitted_anew)
+    return _Reviewer(blended.model, outputs, examples, doubted, corrects_base)
 
 
 def _blocked_words(workspace: Workspace, languages: Sequence[str]) -> BlockedWords | None:
