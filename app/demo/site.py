@@ -19,6 +19,7 @@ SECTIONS = {
     "rathaus": "Rathaus und Service",
     "familie": "Familie und Soziales",
     "kultur": "Kultur und Sport",
+    "stadtleben": "Stadtleben",
     "verkehr": "Verkehr",
     "umwelt": "Umwelt und Klima",
     "abfall": "Abfall und Recycling",

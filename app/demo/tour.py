@@ -7,27 +7,34 @@ from dataclasses import dataclass
 from pagesieve.app.actions.index.crawl import crawl
 from pagesieve.app.actions.index.rescore import rescore
 from pagesieve.app.actions.index.search import search
+from pagesieve.app.actions.index.why import why
 from pagesieve.app.actions.labels.label import label
-from pagesieve.app.actions.labels.sets import add_set
 from pagesieve.app.actions.models.train import train
+from pagesieve.app.demo.mistakes import Check, Mistake, check_verdicts
 from pagesieve.app.demo.site import serve_town
 from pagesieve.plugin.errors import PagesieveError
+from pagesieve.plugin.starter import BUNDLED
 from pagesieve.store.workspace import Workspace
+
+MODEL = "musterau"
+# So many false alarms are corrected, and so many misses. One label moves a page that the model was
+# sure of just past the threshold, which leaves the pages like it just short.
+_CORRECTIONS_OF_A_KIND = 2
+# The demo of version 0.2.0 labelled these, and a folder may still hold them.
+_FORMER_SETS = ("musterau-environment", "musterau-other")
 
 
 @dataclass(frozen=True, slots=True)
-class _LabelledSet:
-    """Sections of the town that the demo labels alike."""
+class Improvement:
+    """What the corrections did to the verdicts. The pages are given by their URLs."""
 
-    relevant: bool
-    sections: tuple[str, ...]
-
-
-MODEL = "musterau"
-_SETS = {
-    "musterau-environment": _LabelledSet(relevant=True, sections=("/umwelt/", "/abfall/")),
-    "musterau-other": _LabelledSet(relevant=False, sections=("/rathaus/", "/familie/", "/kultur/")),
-}
+    before: Check
+    after: Check
+    labelled: tuple[str, ...]
+    fixed: tuple[str, ...]
+    """The pages that are right now, although nobody labelled them."""
+    harmed: tuple[str, ...]
+    """The pages that were right before, and are wrong now."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,13 +43,19 @@ class DemoStep:
 
     command: str
     result: object
+    comment: str = ""
+    """Why the demo takes this step."""
+    check: Check | None = None
+    """How right the verdicts are after the crawl."""
+    improvement: Improvement | None = None
+    """How they have changed after the re-score."""
 
 
 @contextmanager
 def demo(
     workspace: Workspace, report: Callable[[DemoStep], None] = lambda _: None
 ) -> Iterator[str]:
-    """Crawl the town, train on some of its sections and re-score.
+    """Crawl the town, correct a few wrong verdicts, train and re-score.
 
     It yields the town's URL while the town is still served.
     """
@@ -57,25 +70,77 @@ def demo(
 def _take_steps(workspace: Workspace, town: str) -> Iterator[DemoStep]:
     """Do the demo's work, and yield each step when it is done."""
     crawled = crawl(workspace, [town], delay=0)
-    yield DemoStep(f"crawl {town} --delay 0", crawled)
+    check = check_verdicts(workspace)
+    yield DemoStep(f"crawl {town} --delay 0", crawled, check=check)
 
-    for name, labelled_set in _SETS.items():
-        added = add_set(workspace, name, urls=labelled_set.sections)
-        rule = " ".join(f"--url {section}" for section in labelled_set.sections)
-        yield DemoStep(f"sets add {name} {rule}", added)
+    yield from teach(workspace, check)
 
-        labelled = label(workspace, name, relevant=labelled_set.relevant)
-        flag = "--relevant" if labelled_set.relevant else "--irrelevant"
-        yield DemoStep(f"label {name} {flag}", labelled)
-
-    trained = train(workspace, MODEL)
-    yield DemoStep(f"train {MODEL}", trained)
-
-    rescored = rescore(workspace, model=MODEL)
-    yield DemoStep(f"rescore --model {MODEL}", rescored)
+    minutes = search(workspace, "Niederschrift", relevant=True)
+    comment = "A long document is judged by its parts. These minutes have eight items."
+    yield DemoStep("search Niederschrift --relevant", minutes, comment)
 
     found = search(workspace, "Klima", relevant=True, limit=3)
-    yield DemoStep("search Klima --relevant --limit 3", found)
+    comment = "This is what the portal's visitors find."
+    yield DemoStep("search Klima --relevant --limit 3", found, comment)
+
+
+def teach(workspace: Workspace, before: Check) -> Iterator[DemoStep]:
+    """Correct the worst mistakes, train and re-score. Without a mistake it takes no step."""
+    false_alarms = [mistake for mistake in before.mistakes if not mistake.relevant]
+    misses = [mistake for mistake in before.mistakes if mistake.relevant]
+
+    labelled: list[str] = []
+    for of_a_kind in (false_alarms, misses):
+        worst = of_a_kind[:_CORRECTIONS_OF_A_KIND]
+        if worst:
+            yield from _correct(workspace, worst)
+            labelled += [mistake.url for mistake in worst]
+    if not labelled:
+        return
+
+    trained = train(workspace, MODEL)
+    comment = "A label settles its own page. Training carries it over to similar pages."
+    yield DemoStep(f"train {MODEL}", trained, comment)
+
+    rescored = rescore(workspace, model=MODEL)
+    improvement = _compare(before, check_verdicts(workspace), labelled)
+    yield DemoStep(f"rescore --model {MODEL}", rescored, improvement=improvement)
+
+    if improvement.fixed:
+        url = improvement.fixed[0]
+        comment = "This page was wrong too, and nobody labelled it."
+        yield DemoStep(f"why {url}", why(workspace, url), comment)
+
+
+def _correct(workspace: Workspace, mistakes: list[Mistake]) -> Iterator[DemoStep]:
+    """Explain the first of some mistakes of one kind, and label all of them."""
+    first = mistakes[0]
+    if first.relevant:
+        comment = "A miss: this page is about the environment, but in the town's own words."
+        flag = "--relevant"
+    else:
+        comment = "A false alarm: this page only sounds as if it were about the environment."
+        flag = "--irrelevant"
+    yield DemoStep(f"why {first.url}", why(workspace, first.url), comment)
+
+    for mistake in mistakes:
+        labelled = label(workspace, mistake.url, relevant=mistake.relevant)
+        yield DemoStep(f"label {mistake.url} {flag}", labelled)
+
+
+def _compare(before: Check, after: Check, labelled: list[str]) -> Improvement:
+    """Find the pages whose verdict the training has changed."""
+    were_wrong = before.wrong_urls()
+    are_wrong = after.wrong_urls()
+    fixed = [url for url in were_wrong if url not in are_wrong and url not in labelled]
+    harmed = [url for url in are_wrong if url not in were_wrong]
+    return Improvement(
+        before=before,
+        after=after,
+        labelled=tuple(labelled),
+        fixed=tuple(fixed),
+        harmed=tuple(harmed),
+    )
 
 
 def _town_key(workspace: Workspace) -> str:
@@ -84,7 +149,7 @@ def _town_key(workspace: Workspace) -> str:
 
 
 def _clear_last_demo(workspace: Workspace) -> None:
-    """Delete the pages, sets and model of an earlier demo, and refuse a workspace with others.
+    """Delete the pages, labels and model of an earlier demo, and refuse a workspace with others.
 
     The demo re-scores an index and changes the model in use, so it runs only where that harms
     nothing.
@@ -95,7 +160,7 @@ def _clear_last_demo(workspace: Workspace) -> None:
     urls = [url for url, _site in first_batch]
 
     other_urls = urls
-    other_models = set(workspace.models.names()) - {"starter"}
+    other_models = set(workspace.models.names()) - BUNDLED.keys()
     if last_town:
         other_urls = [url for url in urls if not url.startswith(last_town)]
         other_models.discard(MODEL)
@@ -106,9 +171,11 @@ def _clear_last_demo(workspace: Workspace) -> None:
             index=index.name,
         )
 
+    for url in urls:
+        workspace.labels().clear_page(url)
     index.delete(urls)
     for page_set in workspace.sets.of_index(index.name):
-        if last_town and page_set.name in _SETS:
+        if last_town and page_set.name in _FORMER_SETS:
             workspace.sets.remove(page_set)
     if MODEL in workspace.models.names():
         workspace.models.use("starter")

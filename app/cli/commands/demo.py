@@ -25,7 +25,7 @@ def demo(
         int, Option(min=0, max=65535, help="The portal's port. Default: any free one.")
     ] = 0,
 ) -> None:
-    """Crawl a bundled town website, train, re-score and open the portal."""
+    """Crawl a bundled town website, correct a few verdicts, train and open the portal."""
 
     def show_step(step: "DemoStep") -> None:
         run.show(step, format_demo_step)

@@ -31,7 +31,7 @@ def test_page_gets_one_verdict_from_crawl_classify_and_rescore(
         for page in ("umwelt/klimaschutz.html", "umwelt/"):
             assert classified(town + page).items() <= crawled.items()
     (shell.folder / "all.jsonl").write_text(shell("export"))
-    assert len(crawled) == 68 and classified("all.jsonl") == crawled
+    assert len(crawled) == 82 and classified("all.jsonl") == crawled
     shell("rescore", "--model", "other")
     assert classified("all.jsonl") == in_index() != crawled
     shell("rescore", "--model", "starter")

@@ -51,11 +51,12 @@ def test_links_reach_every_page(pages: Pages) -> None:
         "rathaus": 11,
         "familie": 7,
         "kultur": 6,
-        "aktuelles": 10,
+        "aktuelles": 11,
+        "stadtleben": 12,
         "verkehr": 4,
         "intern": 1,
     }
-    assert len(pages) == 69  # With the home page and seven overviews.
+    assert len(pages) == 83  # With the home page and eight overviews.
 
 
 def test_every_page_says_that_it_is_fictional(pages: Pages) -> None:
