@@ -31,8 +31,10 @@ from pagesieve.training.meaning.word_space import WordSpace
 
 # The prior variances of a page's shift in log-odds, by words and by meaning. They were chosen on
 # held-out publishers, where half or twice as much did nearly as well.
-_WORDS_VARIANCE = 15
+_WORDS_VARIANCE = 30
 _MEANING_VARIANCE = 10
+# A labelled page is to clear the threshold by this much more, which takes similar pages along.
+_CLEARANCE = 1.0
 # Time grows with the cube of the labelled pages that shape a correction. Of more, half of this
 # many are those that the model finds hardest, and half are drawn at random.
 _MAX_LABELLED = 800
@@ -40,15 +42,18 @@ _MAX_LABELLED = 800
 # labels of one kind from shifting every page. It must be this sure, in log-odds, of each.
 _WITNESSES = 300
 _SURE = 2.0
+# A page this much like one that the model got wrong is no witness, as it may share the mistake.
+# In the demo's town, pages of one series correlate by over 0.35, and others by under 0.2.
+_ALIKE = 0.3
 # Meaning shifts pages down to this far below the threshold, or below a page labelled yes.
 # A topic's threshold is lower, so the same reach would have most pages encoded.
 _REACH_OF_RELEVANCE = 2.0
 _REACH_OF_A_TOPIC = 1.0
 _REACH_PAST_A_LABEL = 1.0
 _FOLDS = 5
-_NEWTON_STEPS = 12
-# Damps Newton's steps on pages with a probability near 0 or 1, which would overshoot.
-_LEAST_CURVATURE = 0.02
+_NEWTON_STEPS = 20
+_HALVINGS = 10
+_LEAST_CURVATURE = 1e-6  # Keeps its inverse finite.
 
 
 @dataclass(frozen=True, slots=True)
@@ -77,6 +82,8 @@ class _Anchors:
     """Anchors by outputs: how far the model's log-odds are above its threshold."""
     targets: Floats
     """Anchors by outputs: the probability of yes, or NaN where the anchor says nothing."""
+    labelled: int
+    """How many of the anchors are labelled pages."""
 
 
 def covariance(words: csr_array, vectors: Vectors | None) -> Floats:
@@ -172,7 +179,7 @@ def _anchors(
     space = WordSpace.of(counts)
     words = space.pages[: len(targets)]
     vectors = examples.vectors(counts.openings[: len(targets)]) if by_meaning else None
-    return _Anchors(space, words, vectors, covariance(words, vectors), margins, targets)
+    return _Anchors(space, words, vectors, covariance(words, vectors), margins, targets, len(rows))
 
 
 def _deciding_text(counts: Counts, scores: Scores, row: int) -> Counts:
@@ -186,11 +193,14 @@ def _fit(model: Model, is_wrong: Flags, anchors: _Anchors, known: Flags) -> Corr
     """Find the correction that the `known` anchors call for."""
     weights = np.zeros_like(anchors.margins)
     for column in range(weights.shape[1]):
-        rows = np.flatnonzero(known & ~np.isnan(anchors.targets[:, column]))
+        takes_part = known & ~np.isnan(anchors.targets[:, column])
+        rows = np.flatnonzero(takes_part & ~_doubtful_witnesses(anchors, column, takes_part))
+        targets = anchors.targets[rows, column]
+        towards_label = np.where(rows < anchors.labelled, 2 * targets - 1, 0)
         weights[rows, column] = _likeliest_weights(
             anchors.covariance[np.ix_(rows, rows)],
-            anchors.margins[rows, column],
-            anchors.targets[rows, column],
+            anchors.margins[rows, column] - _CLEARANCE * towards_label,
+            targets,
         )
 
     outputs = tuple(compress(model.outputs, is_wrong))
@@ -211,8 +221,25 @@ def _fit(model: Model, is_wrong: Flags, anchors: _Anchors, known: Flags) -> Corr
     return Correction(words, meaning, shares=np.ones(len(outputs)))
 
 
+def _doubtful_witnesses(anchors: _Anchors, column: int, takes_part: Flags) -> Flags:
+    """Find the witnesses that resemble a labelled page which the model got wrong."""
+    is_labelled = np.arange(len(takes_part)) < anchors.labelled
+    says_yes = anchors.margins[:, column] >= 0
+    is_mistake = is_labelled & takes_part & (says_yes != (anchors.targets[:, column] == 1))
+
+    spreads = np.sqrt(anchors.covariance.diagonal()).clip(1e-9)
+    correlations = anchors.covariance[:, is_mistake] / np.outer(spreads, spreads[is_mistake])
+    return np.asarray(~is_labelled & (correlations > _ALIKE).any(axis=1))
+
+
 def _likeliest_weights(covariance: Floats, margins: Floats, targets: Floats) -> Floats:
     """Find the mode of the posterior by Newton's method. The shifts are `covariance @ weights`."""
+
+    def loss(weights: Floats) -> float:
+        shifts = covariance @ weights
+        odds = margins + shifts
+        return float(weights @ shifts / 2 + (np.logaddexp(0, odds) - targets * odds).sum())
+
     weights = np.zeros(len(targets))
     for _ in range(_NEWTON_STEPS):
         shifts = covariance @ weights
@@ -222,5 +249,13 @@ def _likeliest_weights(covariance: Floats, margins: Floats, targets: Floats) -> 
             break
         curvature = (probabilities * (1 - probabilities)).clip(_LEAST_CURVATURE)
         noisy = covariance + np.diag(1 / curvature)
-        weights = solve(noisy, shifts + errors / curvature, assume_a="pos")
+        step = solve(noisy, shifts + errors / curvature, assume_a="pos") - weights
+
+        # A full step overshoots where the model is sure and wrong.
+        loss_before = loss(weights)
+        for _ in range(_HALVINGS):
+            if loss(weights + step) <= loss_before:
+                break
+            step /= 2
+        weights = weights + step
     return weights
