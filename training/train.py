@@ -1,6 +1,6 @@
 """A whole run of training: clean, fit, build on the base, pick the threshold, and validate."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -21,6 +21,7 @@ from pagesieve.training.data.learnable_outputs import nothing_to_learn
 from pagesieve.training.data.outliers import find_outliers
 from pagesieve.training.data.page_identity import Identities
 from pagesieve.training.data.single_label import without_parent_topics
+from pagesieve.training.evaluation.predictions import Predictions
 from pagesieve.training.evaluation.validation import (
     NOT_MEASURED,
     HeldOut,
@@ -34,6 +35,8 @@ from pagesieve.training.evaluation.validation import (
 )
 from pagesieve.training.learn import Outputs, fit_examples, learn, outputs_taught
 from pagesieve.training.plan import Plan
+
+_FEW_CORRECTIONS = 30
 
 
 @dataclass(frozen=True, slots=True)
@@ -156,7 +159,7 @@ def validate(run: TrainingRun, topics: Topics, progress: Callable[[Progress], No
         validation,
         new=predictions.quality(intervals=False),
         curve=relevance_curve(predictions),
-        notes=(*validation.notes, *notes_on_failure(predictions)),
+        notes=(*validation.notes, *_notes_on_figures(run, predictions)),
     )
     base = run.plan.base
     if base is None:
@@ -174,6 +177,13 @@ def validate(run: TrainingRun, topics: Topics, progress: Callable[[Progress], No
     held_out = _knowing_the_same_sites(run, base_knows, topics, progress)
     both = side_by_side(held_out.predictions(new_to_both, outputs, topics), base, topics)
     return replace(validation, base_learned=base_learned, side_by_side=both)
+
+
+def _notes_on_figures(run: TrainingRun, predictions: Predictions) -> Iterable[str]:
+    """Warn of poor figures, but not where a few labels were chosen for being hard."""
+    if run.blended.corrected and len(predictions.examples) < _FEW_CORRECTIONS:
+        return ["So few labels say little about all pages. A dry run shows what they change."]
+    return notes_on_failure(predictions)
 
 
 def readable(examples: Examples) -> tuple[Examples, list[str]]:

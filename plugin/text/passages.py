@@ -49,7 +49,9 @@ def opening_of(page: Page) -> str:
     """Return the title and the start of the text, which is what the encoder reads."""
     start = page.text_without_breaks[: len(page.title) + _OPENING]
     after_title = start.removeprefix(page.title).lstrip()
-    return f"{page.title}\n{after_title}"[:_OPENING].strip()
+    # As in words, the Swiss spelling and the German one are the same.
+    opening = f"{page.title}\n{after_title}".replace("ß", "ss")
+    return opening[:_OPENING].strip()
 
 
 def passages_of(page: Page) -> list[Passage]:

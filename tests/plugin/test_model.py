@@ -13,6 +13,7 @@ from pagesieve import Model, Page, PagesieveError
 from pagesieve.plugin.starter import STARTER
 from pagesieve.plugin.text.counts import count_pages
 
+OLD_STARTER = STARTER.with_name("starter-0.2.model")
 NATURE = "Im Naturschutzgebiet brüten seltene Vögel. Das Gewässer an der Straße wird renaturiert."
 TAXES = (
     "Die Steuererklärung geben Sie beim Finanzamt ab."
@@ -92,11 +93,16 @@ def test_verdict_does_not_depend_on_the_batch(starter, texts):
     assert starter.classify(pages) == [starter.classify([page])[0] for page in pages]
 
 
-def test_evidence_adds_up_to_the_score(starter):
-    counts = count_pages([Page(title="Natur", text=NATURE), Page(text=TAXES), Page()])
-    sums = [sum(word.weight for word in words) for words in starter.evidence(counts, "", 100)]
-    odds = starter.log_odds(counts)[:, 0]
-    assert sums == pytest.approx(odds - odds[2], abs=0.02)
+def test_words_and_meaning_add_up_to_the_score(starter):
+    pages = [Page(title="Natur", text=NATURE), Page(text=TAXES), Page()]
+    *odds, of_no_words = starter.log_odds(count_pages(pages))[:, 0]
+    nature, taxes = starter.classify(pages[:2], words=100)
+    assert nature.meaning is not None and taxes.meaning is None
+    sums = [
+        sum(word.weight for word in verdict.words) + (verdict.meaning or 0) + of_no_words
+        for verdict in (nature, taxes)
+    ]
+    assert sums == pytest.approx(odds, abs=0.02)
 
 
 def test_saved_model_is_the_same_model(starter, tmp_path):
@@ -133,7 +139,7 @@ def test_judging_loads_no_heavy_library():
 
 def test_model_of_format_1_keeps_its_id(tmp_path):
     path = tmp_path / "first.model"
-    with zipfile.ZipFile(STARTER) as archive, zipfile.ZipFile(path, "w") as older:
+    with zipfile.ZipFile(OLD_STARTER) as archive, zipfile.ZipFile(path, "w") as older:
         content = json.loads(archive.read("model.json"))
         older.writestr("model.json", json.dumps(content | {"format": 1}))
         for name in (
@@ -146,4 +152,4 @@ def test_model_of_format_1_keeps_its_id(tmp_path):
             "0/learned",
         ):
             older.writestr(f"{name}.npy", archive.read(f"{name}.npy"))
-    assert Model.load(path).id == Model.load().id == 1663121280974819
+    assert Model.load(path).id == Model.load(OLD_STARTER).id == 1663121280974819

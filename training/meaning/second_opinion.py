@@ -9,6 +9,7 @@ import numpy as np
 from pagesieve.plugin.judgements import log_odds_of, probabilities_of
 from pagesieve.plugin.model_part import RELEVANCE
 from pagesieve.plugin.scorers.meaning import MeaningScorer
+from pagesieve.plugin.starter.written_pages import written_vectors
 from pagesieve.plugin.text.counts import Flags, Floats, Rows
 from pagesieve.plugin.text.encoder import unit_length
 from pagesieve.training.calibration.thresholds import with_best_f1_thresholds
@@ -32,6 +33,9 @@ _MANY_SITES = 5
 _OF_EACH_CLASS = 5
 _USUAL_SHARE_RELEVANT = 0.1
 _HIGHEST_THRESHOLD = 0.7
+# A threshold keeps so many log-odds above a page that is like no labelled one, up to the cap.
+_ABOVE_UNRELATED = 1.0
+_HIGHEST_FOR_UNRELATED = 0.9
 # The logistic regression's C, for vectors with the length 1. From 0.2 to 2 it hardly matters.
 _COST = 0.6
 # A fit sees at most about this many pages of each class.
@@ -69,14 +73,15 @@ def with_meaning(fitted: Fitted, task: Task) -> Fitted:
         is_open[group.rows] |= scorer.is_open(words[cells]).any(axis=1)
         scorers.append(scorer)
 
-    thresholds = fitted.thresholds.copy()
+    meaning = _side_by_side(scorers)
+    thresholds = np.maximum(fitted.thresholds, _above_unrelated_pages(meaning, fitted))
     if RELEVANCE in task.outputs:
         thresholds[0] = max(thresholds[0], _relevance_threshold(groups[0]))
 
     (part,) = fitted.parts
     fitted = replace(
         fitted,
-        parts=(replace(part, meaning=_side_by_side(scorers)),),
+        parts=(replace(part, meaning=meaning),),
         held_out=np.where(is_open[:, None], joined, words),
         thresholds=thresholds,
     )
@@ -84,6 +89,16 @@ def with_meaning(fitted: Fitted, task: Task) -> Fitted:
         return fitted
     topic_groups = [group for group in groups if not group.is_relevance]
     return with_best_f1_thresholds(fitted, topic_groups, single_label=True)
+
+
+def _above_unrelated_pages(meaning: MeaningScorer, fitted: Fitted) -> Floats:
+    """Find the thresholds that keep out a page with no known word, on just any subject.
+
+    Where half the labels say yes, such a page is at even odds. It must not pass for that.
+    """
+    any_subject = np.median(unit_length(written_vectors()) @ meaning.weights, axis=0) + meaning.bias
+    unrelated = meaning.join(log_odds_of(fitted.without_evidence), any_subject)
+    return probabilities_of(unrelated + _ABOVE_UNRELATED).clip(max=_HIGHEST_FOR_UNRELATED)
 
 
 def _relevance_threshold(group: Group) -> float:

@@ -141,7 +141,8 @@ def test_base_earns_no_share_from_the_pages_that_it_learned(workspace, second_in
     pagesieve.train(workspace, "first", base="none")
     fresh = [page | {"topics": None} for page in labelled_pages(150)]
     fill([*known[:90], *fresh], second_index)
-    validation = pagesieve.train(second_index, "second", base="first").validation
+    # The default learner would mend the base with the fresh pages, and then rightly keep it.
+    validation = pagesieve.train(second_index, "second", base="first", algorithm="nb").validation
     assert validation.base_weights[""] < 0.5
     assert validation.measured == (150 if validation.base_weights[""] else 240)
 
@@ -210,7 +211,7 @@ def test_base_knows_its_pages_under_other_urls(workspace, second_index, fill, fi
     fill(twins(first), second_index)
     validation = pagesieve.train(second_index, "second").validation
     assert (validation.base_learned, validation.old) == (60, None)
-    assert validation.new.relevance.precision < 0.8
+    assert validation.new.relevance.f1 < 0.7
 
 
 def test_page_that_moved_and_changed_is_still_known(workspace, website):

@@ -59,7 +59,7 @@ def test_learner_copes_with_few_pages_one_class_and_a_base(workspace, fill, algo
     assert len(pagesieve.train(workspace, "more", algorithm=algorithm).model.topics) == 21
     pagesieve.add_set(workspace, "water", urls=["/wasser/"])
     with pytest.raises(pagesieve.PagesieveError, match="learning takes two classes"):
-        pagesieve.train(workspace, "one", algorithm=algorithm, sets=["water"])
+        pagesieve.train(workspace, "one", algorithm=algorithm, sets=["water"], base="none")
 
 
 @pytest.mark.parametrize("algorithm", LEARNERS)
