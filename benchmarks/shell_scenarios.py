@@ -200,6 +200,7 @@ def training(watch: Stopwatch, given: Inputs) -> None:
     watch.command("evaluate laws --report report.html")
     watch.command("compare --algorithm svm --method chi2")
     watch.command("review")
+    watch.command("encode")
 
 
 def accounts(watch: Stopwatch, given: Inputs) -> None:

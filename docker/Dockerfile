@@ -8,6 +8,11 @@ RUN useradd --create-home --uid 1000 pagesieve && install -d -o pagesieve -g pag
 USER 1000
 WORKDIR /workspace
 
+# The encoder is part of the image, so that no container fetches it, and workers need no internet.
+ENV PAGESIEVE_CACHE=/home/pagesieve/.cache/pagesieve
+ARG HF_ENDPOINT=https://huggingface.co
+RUN python -c "import pagesieve; pagesieve.Model.load().require_encoder()"
+
 EXPOSE 8000
 # `serve` needs the index, which `solr start` creates on the Solr that PAGESIEVE_SOLR names.
 CMD ["sh", "-c", "pagesieve solr start && exec pagesieve serve --host 0.0.0.0"]

@@ -95,6 +95,7 @@ services:
     <<: *pagesieve
     profiles: [cluster]
     # Counting words holds Python's lock, so more containers help and more threads do not.
+    # Each encodes on one core.
     command: [dask, worker, "tcp://scheduler:8786", --nthreads, "1", --no-dashboard]
     deploy:
       replicas: ${WORKERS:-2}

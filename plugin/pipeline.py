@@ -6,19 +6,21 @@ from typing import Any, Self
 from itemadapter import ItemAdapter
 from scrapy.crawler import Crawler
 from scrapy.exceptions import DropItem
-from scrapy.utils.asyncio import call_later
-from scrapy.utils.defer import maybe_deferred_to_future
+from scrapy.utils.asyncio import call_later, run_in_thread
+from scrapy.utils.defer import deferred_from_coro, maybe_deferred_to_future
 from twisted.internet.defer import Deferred
 
 from pagesieve.plugin.errors import PagesieveError
 from pagesieve.plugin.model import Model
 from pagesieve.plugin.page import Page
-from pagesieve.plugin.starter import STARTER
+from pagesieve.plugin.starter import BUNDLED
 from pagesieve.plugin.verdict import Verdict
 
 # The fields of an item that make its page, and those that take its verdict.
 READ = ("title", "text", "headings", "emphasis", "language", "unreadable")
 WRITTEN = ("relevance", "relevant", "topics", "unclassified")
+# These are written only if PAGESIEVE_FIELDS names them, so no Item has to declare them.
+OPTIONAL = ("passage",)
 # Items that arrive within this time are judged together, which is several times quicker.
 _GATHER_SECONDS = 0.05
 
@@ -26,8 +28,8 @@ _GATHER_SECONDS = 0.05
 class ClassifyPipeline:
     """Judges the items of any Scrapy project. Its settings are:
 
-    - PAGESIEVE_MODEL: a model file, by default the starter.
-    - PAGESIEVE_FIELDS: maps the names in READ and WRITTEN to the item's own.
+    - PAGESIEVE_MODEL: a model file, "starter-words", or by default "starter".
+    - PAGESIEVE_FIELDS: maps the names in READ, WRITTEN and OPTIONAL to the item's own.
     - PAGESIEVE_DROP_IRRELEVANT: drops every item that is not judged relevant.
     """
 
@@ -38,12 +40,17 @@ class ClassifyPipeline:
         self.fields = _field_names(fields or {})
         self.drop_irrelevant = drop_irrelevant
         self._waiting: list[tuple[Page, Deferred[Verdict]]] = []
+        self._is_judging = False
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:
+        """Load the model and its encoder, so that the crawl fails at its start if it must."""
         settings = crawler.settings
+        name = settings.get("PAGESIEVE_MODEL") or "starter"
+        model = Model.load(BUNDLED.get(name, name))
+        model.require_encoder()
         return cls(
-            model=Model.load(settings.get("PAGESIEVE_MODEL") or STARTER),
+            model=model,
             fields=settings.getdict("PAGESIEVE_FIELDS"),
             drop_irrelevant=settings.getbool("PAGESIEVE_DROP_IRRELEVANT"),
         )
@@ -51,17 +58,18 @@ class ClassifyPipeline:
     async def process_item(self, item: Any) -> Any:
         """Write the verdict onto an item. One with neither title nor text passes unchanged."""
         adapter = ItemAdapter(item)
-        page = self._read_page(adapter)
+        page = self.read_page(adapter)
         if page is None:
             return item
 
         verdict = await maybe_deferred_to_future(self._enqueue(page))
-        self._write_verdict(adapter, verdict)
+        self.write_verdict(adapter, verdict)
         if self.drop_irrelevant and not verdict.relevant:
             raise DropItem(verdict.unclassified or "not relevant", log_level="DEBUG")
         return item
 
-    def _read_page(self, adapter: ItemAdapter) -> Page | None:
+    def read_page(self, adapter: ItemAdapter) -> Page | None:
+        """Make a page of an item's fields, unless it has neither title nor text."""
         texts: dict[str, Any] = {}
         for name in READ:
             value = adapter.get(self.fields[name])
@@ -72,13 +80,17 @@ class ClassifyPipeline:
             return None
         return Page(**texts)
 
-    def _write_verdict(self, adapter: ItemAdapter, verdict: Verdict) -> None:
-        values = {
+    def write_verdict(self, adapter: ItemAdapter, verdict: Verdict) -> None:
+        """Put a verdict into an item's fields."""
+        values: dict[str, object] = {
             "relevance": verdict.relevance,
             "relevant": verdict.relevant,
             "topics": list(verdict.topics),
             "unclassified": verdict.unclassified,
         }
+        if "passage" in self.fields:
+            values["passage"] = verdict.passage.title if verdict.passage else None
+
         for name, value in values.items():
             field = self.fields[name]
             try:
@@ -91,20 +103,29 @@ class ClassifyPipeline:
                 ) from None
 
     def _enqueue(self, page: Page) -> Deferred[Verdict]:
-        """Add a page to the next batch. The first page of a batch starts its timer."""
-        if not self._waiting:
-            call_later(_GATHER_SECONDS, self._judge_waiting)
+        """Add a page to the next batch, and have that judged soon."""
+        if not self._is_judging:
+            self._is_judging = True
+            call_later(_GATHER_SECONDS, lambda: deferred_from_coro(self._judge_all()))
         deferred: Deferred[Verdict] = Deferred()
         self._waiting.append((page, deferred))
         return deferred
 
-    def _judge_waiting(self) -> None:
-        """Judge the batch, and hand each waiting item its verdict or the error."""
+    async def _judge_all(self) -> None:
+        """Judge batches until no page waits. Those that arrive during one make up the next."""
+        try:
+            while self._waiting:
+                await self._judge_waiting()
+        finally:
+            self._is_judging = False
+
+    async def _judge_waiting(self) -> None:
+        """Judge the batch while downloads go on, and hand each item its verdict or the error."""
         waiting = self._waiting
         self._waiting = []
         pages = [page for page, _ in waiting]
         try:
-            verdicts = self.model.classify(pages, words=0)
+            verdicts = await run_in_thread(self.model.classify, pages, words=0)
         except Exception as error:
             for _, deferred in waiting:
                 deferred.errback(error)
@@ -116,12 +137,13 @@ class ClassifyPipeline:
 def _field_names(renamed: Mapping[str, str]) -> dict[str, str]:
     """Map each of our names to the item's, which is the same unless it was renamed."""
     names = {name: name for name in READ + WRITTEN}
-    unknown = sorted(renamed.keys() - names.keys())
+    known = READ + WRITTEN + OPTIONAL
+    unknown = sorted(renamed.keys() - set(known))
     if unknown:
         raise PagesieveError(
             "PAGESIEVE_FIELDS names {name!r}. Use any of: {known}.",
             name=unknown[0],
-            known=", ".join(names),
+            known=", ".join(known),
         )
     names.update(renamed)
     return names

@@ -1,6 +1,7 @@
 """Cuts streams and lists into batches."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import islice
 from typing import TypeVar
 
 _Item = TypeVar("_Item")
@@ -38,3 +39,10 @@ def in_batches(items: Sequence[_Item], size: int = 200) -> Iterator[Sequence[_It
     """Cut a list into pieces. By default, so many pages' texts fit into one request."""
     for start in range(0, len(items), size):
         yield items[start : start + size]
+
+
+def in_slices(items: Iterable[_Item], size: int) -> Iterator[list[_Item]]:
+    """Cut a stream into lists of one size, but for the last."""
+    stream = iter(items)
+    while some_items := list(islice(stream, size)):
+        yield some_items

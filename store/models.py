@@ -80,6 +80,17 @@ class Models:
         """
         return _load(self.path(name)).with_vectors(self.vectors(keep_vectors))
 
+    def require_encoder(self, name: str | None = None) -> None:
+        """Fetch the encoder if a model needs it, so that a command stops before it has written.
+
+        It is not loaded, as a command may find every vector kept.
+        """
+        from pagesieve.plugin.text.encoder_files import installed_encoder, is_installed
+
+        self.path(name)  # Refuses an unknown name.
+        if not is_installed() and self.load(name).uses_meaning:
+            installed_encoder()
+
     def vectors(self, keep_new: bool = True) -> "KeptVectors":
         """Return the workspace's vectors."""
         from pagesieve.store.vectors.kept import KeptVectors  # NumPy is slow to import.

@@ -3,6 +3,11 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from pagesieve.plugin.messages import Message
+
+_MINUTE = 60
+_HOUR = 3600
+
 
 @dataclass(frozen=True, slots=True)
 class Progress:
@@ -13,4 +18,18 @@ class Progress:
     total: int | None = None
 
 
+@dataclass(frozen=True, slots=True)
+class Notice(Progress):
+    """Progress that must not be missed. Its `step` is a sentence, to be shown at once."""
+
+
 OnProgress = Callable[[Progress], None]
+
+
+def duration(seconds: float) -> Message:
+    """Word a rough time in seconds, minutes or hours."""
+    if seconds >= 1.5 * _HOUR:
+        return Message("{hours:,.0f} hours", hours=seconds / _HOUR)
+    if seconds >= 1.5 * _MINUTE:
+        return Message("{minutes:.0f} minutes", minutes=seconds / _MINUTE)
+    return Message("{seconds} seconds", seconds=5 * max(round(seconds / 5), 1))

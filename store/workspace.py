@@ -46,16 +46,20 @@ class Workspace:
         self.progress = progress
 
         self.database = Database(self.home / "workspace.db")
-        self.models = Models(
+        self.sets = Sets(self.database)
+        self.dictionaries = Dictionaries(self.database)
+        self.blacklist = Blacklist(self.database)
+
+    @property
+    def models(self) -> Models:
+        """The models, as the index that is worked on sees them."""
+        return Models(
             folder=self.home / "models",
             database=self.database,
             index=self.index_name,
             default_index=self.settings.index,
-            progress=progress,
+            progress=self.progress,
         )
-        self.sets = Sets(self.database)
-        self.dictionaries = Dictionaries(self.database)
-        self.blacklist = Blacklist(self.database)
 
     def labels(self, index: str | None = None) -> Labels:
         """Return the labels of an index, by default of the one that is worked on."""

@@ -20,7 +20,7 @@ os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 # A shell's background job ignores Ctrl-C, and so would the commands that the tests interrupt.
 signal.signal(signal.SIGINT, signal.default_int_handler)
 
-pytest_plugins = ["solr_servers", "solr_cloud", "web_app"]
+pytest_plugins = ["solr_servers", "solr_cloud", "web_app", "encoders"]
 
 settings.register_profile(
     "seeded",

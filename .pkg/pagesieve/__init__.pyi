@@ -9,6 +9,7 @@ from .app.actions.accounts.users import set_password as set_password
 from .app.actions.accounts.users import set_role as set_role
 from .app.actions.index.check_page import classify_page as classify_page
 from .app.actions.index.crawl import crawl as crawl
+from .app.actions.index.encode import encode as encode
 from .app.actions.index.import_export import export_pages as export_pages
 from .app.actions.index.import_export import import_pages as import_pages
 from .app.actions.index.overview import overview as overview

@@ -33,6 +33,7 @@ ACTIONS = {
     "rescore": "trainer",
     "split_set": "trainer",
     "crawl": "operator",
+    "encode": "operator",
     "remove": "operator",
     "merge_topics": "admin",
     "nest_topic": "admin",

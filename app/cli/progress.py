@@ -4,10 +4,10 @@ import sys
 import time
 from typing import TYPE_CHECKING
 
+from pagesieve.store.progress import Notice, Progress
+
 if TYPE_CHECKING:
     import rich.progress
-
-    from pagesieve.store.progress import Progress
 
 _SECONDS_BETWEEN_LOG_LINES = 10
 
@@ -19,8 +19,12 @@ class ProgressLine:
         self._bar: rich.progress.Progress | None = None
         self._last_logged = time.monotonic()
 
-    def update(self, progress: "Progress") -> None:
+    def update(self, progress: Progress) -> None:
         """Show the step that is running, and how much of it is done."""
+        if isinstance(progress, Notice):
+            self._say(progress.step)
+            return
+
         text = f"{progress.step}: {progress.done:,}"
         if progress.total is not None:
             text += f" of {progress.total:,}"
@@ -36,27 +40,31 @@ class ProgressLine:
             self._bar.stop()
             self._bar = None
 
-    def _draw(self, text: str, progress: "Progress") -> None:
+    def _draw(self, text: str, progress: Progress) -> None:
         if self._bar is None:
             self._bar = _start_bar()
         task = self._bar.task_ids[0]
         self._bar.update(task, description=text, completed=progress.done, total=progress.total)
 
     def _log(self, text: str) -> None:
-        now = time.monotonic()
-        if now - self._last_logged > _SECONDS_BETWEEN_LOG_LINES:
-            self._last_logged = now
-            print(text, file=sys.stderr)
+        if time.monotonic() - self._last_logged > _SECONDS_BETWEEN_LOG_LINES:
+            self._say(text)
+
+    def _say(self, text: str) -> None:
+        """Print a line that stays."""
+        self.close()
+        self._last_logged = time.monotonic()
+        print(text, file=sys.stderr, flush=True)
 
 
 def _start_bar() -> "rich.progress.Progress":
     """Put an empty bar on the screen. Rich is slow to import, so that waits until now."""
+    import rich.progress
     from rich.console import Console
-    from rich.progress import BarColumn, Progress, TextColumn
 
-    bar = Progress(
-        BarColumn(),
-        TextColumn("{task.description}", markup=False),
+    bar = rich.progress.Progress(
+        rich.progress.BarColumn(),
+        rich.progress.TextColumn("{task.description}", markup=False),
         console=Console(stderr=True),
         transient=True,
         redirect_stdout=False,

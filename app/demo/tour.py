@@ -59,6 +59,7 @@ def demo(
 
     It yields the town's URL while the town is still served.
     """
+    workspace.models.require_encoder("starter")
     _clear_last_demo(workspace)
     with serve_town() as town:
         workspace.database.remember(_town_key(workspace), town)

@@ -10,6 +10,7 @@ from fastapi import FastAPI
 from pagesieve.app.web.application import create_app
 from pagesieve.app.web.slow_clients import TimedConnection
 from pagesieve.plugin.errors import PagesieveError
+from pagesieve.plugin.text.encoder_files import without_fetching
 from pagesieve.store.solr.session import SolrDown
 from pagesieve.store.workspace import Workspace
 
@@ -26,6 +27,7 @@ def serve(
     `ready` gets its URL once it accepts connections.
     """
     _check_logo(workspace)
+    workspace.models.require_encoder()
     with suppress(SolrDown):  # It may come up after us. Until then visitors get a 503.
         _prepare_index(workspace)
 
@@ -37,7 +39,7 @@ def serve(
         url_host = f"[{host}]" if _is_ipv6(host) else host
         ready(f"http://{url_host}:{bound_port}{workspace.settings.web.prefix}/")
 
-        with suppress(KeyboardInterrupt):
+        with suppress(KeyboardInterrupt), without_fetching():
             server.run([listener])
 
 

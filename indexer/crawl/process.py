@@ -55,9 +55,14 @@ def _crawl(readers: Readers, send: Callable[[object], None]) -> object:
     threading.Thread(target=_end_with_parent, daemon=True).start()
 
     workspace = Workspace(plan.folder, index=plan.index, solr=plan.solr, progress=send)
-    process = AsyncCrawlerProcess(scrapy_settings(plan, workspace))
+    try:
+        model = workspace.models.load(plan.model)
+    except _EXPECTED_ERRORS as error:
+        return error
+
+    process = AsyncCrawlerProcess(scrapy_settings(workspace))
     crawler = process.create_crawler(SiteSpider)
-    process.crawl(crawler, plan=plan, workspace=workspace, readers=readers)
+    process.crawl(crawler, plan=plan, workspace=workspace, model=model, readers=readers)
 
     gc.freeze()  # What has been loaded so far stays, so collections need not look at it.
     gc.set_threshold(_GC_THRESHOLD)

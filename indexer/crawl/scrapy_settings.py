@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from pagesieve.indexer.crawl.plan import CrawlPlan
 from pagesieve.indexer.http.client import MAX_RESPONSE, TIMEOUT
 from pagesieve.indexer.http.fetch import user_agent
 from pagesieve.indexer.http.guarded_connection import ACCEPT
@@ -13,13 +12,12 @@ PAGES_AT_ONCE = 64
 _MIDDLEWARE = "scrapy.downloadermiddlewares"
 
 
-def scrapy_settings(plan: CrawlPlan, workspace: Workspace) -> dict[str, Any]:
+def scrapy_settings(workspace: Workspace) -> dict[str, Any]:
     """Return the settings for one crawl."""
     return {
         "USER_AGENT": user_agent(workspace.settings.crawl.contact),
         "DEFAULT_REQUEST_HEADERS": {"Accept": ACCEPT},
-        "PAGESIEVE_MODEL": str(workspace.models.path(plan.model)),
-        "ITEM_PIPELINES": {"pagesieve.plugin.pipeline.ClassifyPipeline": 100},
+        "ITEM_PIPELINES": {"pagesieve.indexer.crawl.pipeline.CrawlPipeline": 100},
         # No console ports, only http and https, certificates checked, sizes bounded.
         "EXTENSIONS_BASE": {},
         "TELNETCONSOLE_ENABLED": False,

@@ -23,9 +23,8 @@ from pagesieve.indexer.crawl.run_key import run_key
 from pagesieve.indexer.crawl.scrapy_settings import PAGES_AT_ONCE
 from pagesieve.indexer.crawl.visit import Visitor
 from pagesieve.indexer.extract.reader_pool import Readers
+from pagesieve.plugin.model import Model
 from pagesieve.plugin.page import Page
-from pagesieve.plugin.pipeline import READ, ClassifyPipeline
-from pagesieve.plugin.verdict import Verdict
 from pagesieve.store import batches
 from pagesieve.store.crawl.runs import CrawlRun
 from pagesieve.store.crawl.state import INDEXED, CrawlRow, CrawlTable
@@ -35,7 +34,7 @@ from pagesieve.store.solr.ownership import Ownership
 from pagesieve.store.workspace import Workspace
 
 Item = dict[str, Any]
-"""A page on its way through Scrapy's item pipelines. "judged" holds a future for the result."""
+"""A "page" on its way to a "verdict" in Scrapy's pipelines. "judged" is a future for the result."""
 _QueuedUrl = tuple[CrawlRow, IndexedPage | None]
 
 # Outcomes are recorded this often, even if they fill no batch.
@@ -51,8 +50,11 @@ class SiteSpider(Spider):
 
     name = "pagesieve"
 
-    def __init__(self, plan: CrawlPlan, workspace: Workspace, readers: Readers) -> None:
+    def __init__(
+        self, plan: CrawlPlan, workspace: Workspace, model: Model, readers: Readers
+    ) -> None:
         super().__init__()
+        self.model = model
         self._plan = plan
         self._workspace = workspace
         self._readers = readers
@@ -118,8 +120,6 @@ class SiteSpider(Spider):
         """Make the parts of the crawl. Some need Scrapy's engine, which `__init__` lacks."""
         plan = self._plan
         workspace = self._workspace
-        pipeline = self.crawler.get_item_pipeline(ClassifyPipeline)
-        assert pipeline
 
         self._table = CrawlTable(workspace.database, plan.index)
         self._run = CrawlRun(self._table, run_key(plan.sites))
@@ -134,7 +134,7 @@ class SiteSpider(Spider):
             workspace=workspace,
             table=self._table,
             run=self._run,
-            model=pipeline.model,
+            model=self.model,
             summary=self._summary,
             starts=self._frontier.starts,
         )
@@ -252,7 +252,7 @@ class SiteSpider(Spider):
                 futures[outcome.row.url] = self._send_to_pipelines(outcome.page)
 
         items = await asyncio.gather(*futures.values())
-        verdicts = {url: _verdict_in(item, url) for url, item in zip(futures, items, strict=True)}
+        verdicts = {url: item["verdict"] for url, item in zip(futures, items, strict=True)}
         return [
             msgspec.structs.replace(outcome, verdict=verdicts.get(outcome.row.url))
             for outcome in outcomes
@@ -260,9 +260,7 @@ class SiteSpider(Spider):
 
     def _send_to_pipelines(self, page: Page) -> asyncio.Future[Item]:
         judged = asyncio.Future[Item]()
-        item = {name: getattr(page, name) for name in READ}
-        item["judged"] = judged
-        self._items.put_nowait(item)
+        self._items.put_nowait({"page": page, "judged": judged})
         return judged
 
     def _on_judged(self, item: Item) -> None:
@@ -292,14 +290,3 @@ class SiteSpider(Spider):
         summary.moved = find_moved_sites(self._plan.sites, self._table, self._frontier)
         summary.resumed = self._run.resumed
         summary.seconds = round(self._seconds_used(), 1)
-
-
-def _verdict_in(item: Item, url: str) -> Verdict:
-    """Read the verdict that ClassifyPipeline has put into an item."""
-    return Verdict(
-        url=url,
-        relevance=item["relevance"],
-        relevant=item["relevant"],
-        topics=tuple(item["topics"]),
-        unclassified=item["unclassified"],
-    )

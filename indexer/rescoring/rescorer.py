@@ -2,7 +2,7 @@
 
 import time
 from collections import deque
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from itertools import chain
@@ -26,6 +26,7 @@ from pagesieve.store.solr.fields import IndexedPage
 from pagesieve.store.solr.index import Index
 from pagesieve.store.solr.ownership import Ownership
 from pagesieve.store.solr.updates import UpdateResult
+from pagesieve.store.vectors.forecast import Forecast
 from pagesieve.store.workspace import Workspace
 
 # How often a page is read, judged and written, if it or its labels keep changing meanwhile.
@@ -74,6 +75,8 @@ class Rescorer:
     index: Index
     model: Model | None
     summary: RescoreSummary
+    expected_pages: Callable[[], int] = lambda: 0
+    """Estimates how many pages `run` is given, to say how long their encoding will take."""
 
     def run(self, batches: Iterable[Sequence[IndexedPage]], workers: Workers) -> None:
         """Re-score any number of pages, which were read without their text."""
@@ -100,7 +103,9 @@ class Rescorer:
     ) -> None:
         """Re-score from counted words. Solr writes some pages while the next are judged."""
         cache = open_cache(self.workspace, self.index)
-        verdicts = Verdicts(self.index, model, cache, workers)
+        vectors = self.workspace.models.vectors()
+        forecast = Forecast(self.workspace.progress, self.expected_pages)
+        verdicts = Verdicts(self.index, model, cache, vectors, workers, forecast)
         writes: deque[_RunningWrite] = deque()
         saved_at = time.monotonic()
         try:

@@ -1,26 +1,47 @@
-"""Counts the words of pages that the cache lacks, a slice at a time, here or on a cluster.
+"""Counts the words of pages and encodes texts, a slice at a time, here or on a cluster.
 
-Counting a slice only reads, so it may run anywhere, and twice.
+Neither writes anything, so a slice may run anywhere, and twice.
 """
 
 import os
-from collections.abc import Callable, Iterator
-from concurrent.futures import BrokenExecutor, CancelledError, Executor, Future
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import (
+    FIRST_COMPLETED,
+    BrokenExecutor,
+    CancelledError,
+    Executor,
+    Future,
+    wait,
+)
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
+from typing import TYPE_CHECKING, TypeVar
 
 from pagesieve.plugin.errors import PagesieveError
 from pagesieve.plugin.page import Page
 from pagesieve.plugin.text.counts import Counts, count_pages
-from pagesieve.store.batches import in_batches
+from pagesieve.plugin.text.encoder import Vectors, load_encoder
+from pagesieve.plugin.text.encoder_files import installed_encoder
+from pagesieve.store.batches import in_batches, in_slices
 from pagesieve.store.solr.credentials import SolrCredentials
 from pagesieve.store.solr.index import Index
 from pagesieve.store.solr.session import SolrError
+from pagesieve.store.vectors.kept import Encoded, Encoding, encode_here
+
+if TYPE_CHECKING:
+    from distributed import Client
+
+_Result = TypeVar("_Result")
 
 SLICE = 5000
 """The pages that a worker counts in one go."""
 # Bounds the text that a worker holds at a time.
 _PAGES_A_REQUEST = 250
+# A Dask worker encodes so many texts in one go, in half a second. With so small a slice, even the
+# vectors that one batch of a re-score lacks are work for dozens.
+_TEXTS_A_SLICE = 32
+# The slices of texts that are under way for each worker, so that none waits while Solr is read.
+_TEXT_SLICES_A_WORKER = 4
 _MAX_LOCAL_WORKERS = 8
 # A local worker ends itself after so long without work.
 _IDLE_SECONDS = 20
@@ -40,10 +61,13 @@ class CountedSlice:
 
 @dataclass(frozen=True, slots=True)
 class Workers:
-    """Whatever counts slices: `count` of them at a time."""
+    """Whatever counts slices, `count` of them at a time, and encodes texts."""
 
     count: int
     submit: Callable[[Index, list[str]], Future[CountedSlice]]
+    encode: Encoding = encode_here
+    require_encoder: Callable[[], object] = installed_encoder
+    """Has the encoder fetched wherever `encode` needs it."""
 
 
 @contextmanager
@@ -51,7 +75,8 @@ def workers(cluster: str | None) -> Iterator[Workers]:
     """Give the workers of the Dask scheduler at this address, else local processes."""
     with ExitStack() as stack:
         if cluster:
-            yield _cluster_workers(cluster, stack)
+            dask = _Cluster(_connect(cluster, stack))
+            yield Workers(dask.threads, dask.submit, dask.encode, dask.require_encoder)
         else:
             pool = _LocalPool(stack)
             yield Workers(pool.size, pool.submit)
@@ -73,21 +98,20 @@ def count_slice(index: Index, ids: list[str]) -> CountedSlice:
     return CountedSlice(found_ids, versions, counts)
 
 
-def result_of(counting: Future[CountedSlice]) -> CountedSlice:
+def result_of(running: Future[_Result]) -> _Result:
     """Wait for a slice, and say in plain words if the workers were lost.
 
     A local pool breaks when a worker dies. Dask gives up after a few deaths, or on losing its
     scheduler.
     """
     try:
-        return counting.result()
+        return running.result()
     except Exception as error:
         # By its module, since Dask may not be installed.
         is_from_dask = type(error).__module__.startswith("distributed.")
         if is_from_dask or isinstance(error, BrokenExecutor | CancelledError):
             raise PagesieveError(
-                "The workers that count words were lost, perhaps for lack of memory."
-                " The same command does the rest."
+                "The workers were lost, perhaps for lack of memory. The same command does the rest."
             ) from None
         raise
 
@@ -129,7 +153,7 @@ def _count_in_pool(
     return count_slice(index, ids)
 
 
-def _cluster_workers(address: str, stack: ExitStack) -> Workers:
+def _connect(address: str, stack: ExitStack) -> "Client":
     """Connect to a Dask scheduler, until the stack closes."""
     try:
         from distributed import Client
@@ -147,14 +171,55 @@ def _cluster_workers(address: str, stack: ExitStack) -> Workers:
             "No Dask scheduler with a worker answers at {address}. Write it like tcp://host:8786.",
             address=address,
         ) from None
+    return client
 
-    executor: Executor = client.get_executor(pure=False)
-    threads = sum(client.nthreads().values())
 
-    def submit(index: Index, ids: list[str]) -> Future[CountedSlice]:
-        return executor.submit(_count_on_cluster, index, ids)
+class _Cluster:
+    """The workers of a Dask scheduler."""
 
-    return Workers(threads, submit)
+    def __init__(self, client: "Client") -> None:
+        self._client = client
+        self._executor: Executor = client.get_executor(pure=False)
+        self.threads: int = sum(client.nthreads().values())
+
+    def submit(self, index: Index, ids: list[str]) -> Future[CountedSlice]:
+        return self._executor.submit(_count_on_cluster, index, ids)
+
+    def require_encoder(self) -> None:
+        """Have every worker load the encoder. One that joins later does so with its first slice."""
+        loading = []
+        for address in self._client.nthreads():
+            # Without leave to run elsewhere, the task would wait for ever if that worker died.
+            executor = self._client.get_executor(
+                pure=False, workers=[address], allow_other_workers=True
+            )
+            loading.append(executor.submit(_encode_on_cluster, []))
+        for future in loading:
+            result_of(future)
+
+    def encode(self, texts: Iterable[str]) -> Iterator[Encoded]:
+        """Yield each slice as soon as it is done, so that a slow worker holds up no other."""
+        running: dict[Future[Vectors], list[str]] = {}
+
+        def finished() -> Iterator[Encoded]:
+            done, _ = wait(running, return_when=FIRST_COMPLETED)
+            for future in done:
+                yield running.pop(future), result_of(future)
+
+        for some_texts in in_slices(texts, _TEXTS_A_SLICE):
+            running[self._executor.submit(_encode_on_cluster, some_texts)] = some_texts
+            if len(running) >= _TEXT_SLICES_A_WORKER * self.threads:
+                yield from finished()
+        while running:
+            yield from finished()
+
+
+def _encode_on_cluster(texts: list[str]) -> Vectors:
+    """Encode texts on a Dask worker, which gives each task one core."""
+    try:
+        return load_encoder().encode(texts, threads=1)
+    except PagesieveError as error:
+        raise PagesieveError("A Dask worker cannot encode. {cause}", cause=error) from None
 
 
 def _count_on_cluster(index: Index, ids: list[str]) -> CountedSlice:

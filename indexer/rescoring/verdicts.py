@@ -6,15 +6,19 @@ from concurrent.futures import Future
 from dataclasses import dataclass, replace
 
 import numpy as np
+from numpy.typing import NDArray
 
 from pagesieve.indexer.rescoring.slices import SLICE, CountedSlice, Workers, result_of
 from pagesieve.plugin.judgements import Judgements
 from pagesieve.plugin.model import Model
-from pagesieve.plugin.text.counts import Counts
+from pagesieve.plugin.text.counts import Counts, Rows
+from pagesieve.plugin.text.encoder import Vectors
 from pagesieve.plugin.verdict import Verdict
-from pagesieve.store.cache.counts import CountCache, Places
+from pagesieve.store.cache.counts import CountCache, FileGroup, Places
 from pagesieve.store.solr.fields import IndexedPage
 from pagesieve.store.solr.index import Index
+from pagesieve.store.vectors.forecast import Forecast
+from pagesieve.store.vectors.kept import KeptVectors
 
 # The file number that the cache gives for a page that it lacks.
 _NO_FILE = 0
@@ -39,15 +43,34 @@ class _RunningSlice:
     future: Future[CountedSlice]
 
 
-class Verdicts:
-    """Judges pages with one model. Workers count the words of those that the cache lacks."""
+@dataclass(frozen=True, slots=True)
+class _Draft:
+    """Judgements from the kept vectors alone. They hold for the pages that lack none."""
 
-    def __init__(self, index: Index, model: Model, cache: CountCache, workers: Workers) -> None:
+    judgements: Judgements
+    lacking: NDArray[np.uint8]
+    """For each page, how many of the vectors that the model has asked for are not kept."""
+
+
+class Verdicts:
+    """Judges pages with one model. Workers count and encode what the workspace lacks."""
+
+    def __init__(
+        self,
+        index: Index,
+        model: Model,
+        cache: CountCache,
+        vectors: KeptVectors,
+        workers: Workers,
+        forecast: Forecast,
+    ) -> None:
         self._index = index
-        self._model = model
+        self._vectors = replace(vectors, encode=workers.encode, forecast=forecast)
+        self._model = model.with_vectors(self._vectors)
         self._cache = cache
         self._workers = workers
-        self._judgements_by_file: dict[int, Judgements | None] = {_NO_FILE: None}
+        self._forecast = forecast
+        self._drafts_by_file: dict[int, _Draft | None] = {_NO_FILE: None}
 
     def of(self, batches: Iterable[Sequence[IndexedPage]]) -> Iterator[JudgedPages]:
         """Judge all pages. Those that must be counted come out later than they went in."""
@@ -73,26 +96,35 @@ class Verdicts:
         verdicts: list[Verdict] = []
         found_places = [self._cache.find([], [])]  # np.concatenate needs one array at least.
         for group in self._cache.group_by_file(batch):
-            judgements = self._judge_file(group.file)
-            if not judgements:
+            group_verdicts = self._judge_group(group)
+            if group_verdicts is None:
                 uncached += group.pages
                 continue
 
-            urls = [indexed.page.url for indexed in group.pages]
             pages += group.pages
-            verdicts += self._model.worded(urls, judgements.take(group.rows))
+            verdicts += group_verdicts
             found_places.append(group.places)
         return JudgedPages(pages, verdicts, np.concatenate(found_places), outdated=[])
 
-    def _judge_file(self, file: int) -> Judgements | None:
-        """Judge a file of the cache. Returns None if it cannot be read.
+    def _judge_group(self, group: FileGroup) -> list[Verdict] | None:
+        """Judge pages from their file of the cache. Returns None if it cannot be read.
 
-        It is judged whole, once: that is quicker than row by row, and its pages come in any order.
+        It is drafted whole, once: that is quicker than row by row, and its pages come in any order.
+        It may also hold pages that are gone or outside the set, and nothing is encoded for those.
         """
-        if file not in self._judgements_by_file:
-            counts = self._cache.read(file)
-            self._judgements_by_file[file] = self._judge(counts) if counts else None
-        return self._judgements_by_file[file]
+        counts = None
+        if group.file not in self._drafts_by_file:
+            counts = self._cache.read(group.file)
+            self._drafts_by_file[group.file] = self._draft(counts) if counts else None
+        draft = self._drafts_by_file[group.file]
+        if draft is None:
+            return None
+
+        if draft.lacking[group.rows].any():
+            counts = counts or self._cache.read(group.file)
+            if counts is None:
+                return None
+        return self._finish(group.pages, group.rows, draft, counts)
 
     def _submit_slice(self, uncached: list[IndexedPage]) -> _RunningSlice:
         """Take a slice off the front of the list, and hand it to the workers."""
@@ -113,17 +145,52 @@ class Verdicts:
         outdated_rows = np.flatnonzero(~is_current)
 
         pages = [by_id[counted.ids[row]] for row in current_rows.tolist()]
-        urls = [indexed.page.url for indexed in pages]
-        judgements = self._judge(counted.counts).take(current_rows)
+        draft = self._draft(counted.counts)
         return JudgedPages(
             pages=pages,
-            verdicts=self._model.worded(urls, judgements),
+            verdicts=self._finish(pages, current_rows, draft, counted.counts),
             places=places[current_rows],
             outdated=[counted.ids[row] for row in outdated_rows.tolist()],
         )
 
-    def _judge(self, counts: Counts) -> Judgements:
-        """Judge counts. To save memory, keep only the first probability, which is relevance."""
-        judgements = self._model.judge(counts)
-        relevance = judgements.probabilities[:, :1].copy()
-        return replace(judgements, probabilities=relevance)
+    def _draft(self, counts: Counts) -> _Draft:
+        """Judge counts without encoding. To save memory, keep only the probability of relevance."""
+        lacking: set[str] = set()
+
+        def kept_vectors(texts: Sequence[str]) -> Vectors:
+            vectors, texts_without = self._vectors.peek(texts)
+            lacking.update(texts_without)
+            return vectors
+
+        judgements = self._model.with_vectors(kept_vectors).judge(counts)
+        relevance = judgements.probabilities[:, :1].copy()  # It is always the first output.
+        return _Draft(replace(judgements, probabilities=relevance), _count_among(counts, lacking))
+
+    def _finish(
+        self, pages: Sequence[IndexedPage], rows: Rows, draft: _Draft, counts: Counts | None
+    ) -> list[Verdict]:
+        """Give the verdicts for some rows of a draft. Those that lack a vector need `counts`."""
+        urls = [indexed.page.url for indexed in pages]
+        verdicts = self._model.worded(urls, draft.judgements.take(rows))
+        lacking = draft.lacking[rows]
+        self._forecast.add(int(lacking.sum()), pages=len(pages))
+
+        positions = np.flatnonzero(lacking).tolist()
+        if positions:
+            assert counts
+            open_urls = [urls[position] for position in positions]
+            final = self._model.verdicts(open_urls, counts.take(rows[positions]))
+            for position, verdict in zip(positions, final, strict=True):
+                verdicts[position] = verdict
+        return verdicts
+
+
+def _count_among(counts: Counts, texts: set[str]) -> NDArray[np.uint8]:
+    """Count, for each page, how many of its own and its passages' openings are among the texts."""
+    found = np.zeros(len(counts), np.intp)
+    if texts:
+        found += [opening in texts for opening in counts.openings]
+    if texts and counts.passages:
+        is_among = [opening in texts for opening in counts.passages.counts.openings]
+        np.add.at(found, counts.passages.pages()[is_among], 1)
+    return found.clip(max=np.iinfo(np.uint8).max).astype(np.uint8)

@@ -10,9 +10,8 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from pagesieve.plugin.errors import PagesieveError
 from pagesieve.plugin.text.counts import Floats
-from pagesieve.plugin.text.encoder_files import installed_encoder
+from pagesieve.plugin.text.encoder_files import damaged_encoder, installed_encoder
 
 DIMENSIONS = 384
 Vectors = NDArray[np.int8]
@@ -42,14 +41,11 @@ class Encoder:
                 str(folder), inter_threads=self.threads, intra_threads=1
             )
         except Exception:  # Neither library has an exception class of its own.
-            raise PagesieveError(
-                "The encoder in {folder} is damaged. Delete that folder, and it is fetched again.",
-                folder=folder,
-            ) from None
+            raise damaged_encoder(folder) from None
 
-    def encode(self, texts: Sequence[str]) -> Vectors:
-        """Encode texts on all cores."""
-        with ThreadPoolExecutor(self.threads) as pool:
+    def encode(self, texts: Sequence[str], threads: int | None = None) -> Vectors:
+        """Encode texts, by default on all cores."""
+        with ThreadPoolExecutor(threads or self.threads) as pool:
             vectors = list(pool.map(self._encode_one, texts))
         return np.array(vectors, np.int8).reshape(len(texts), DIMENSIONS)
 

@@ -32,6 +32,43 @@ def keys_in(
         yield [(page, site) for page, site in batch if page in members]
 
 
+class PageScan:
+    """One walk over the pages of a set, or of the whole index, that knows how far it has come."""
+
+    def __init__(self, workspace: Workspace, index: Index, page_set: PageSet | None) -> None:
+        self._workspace = workspace
+        self._index = index
+        self._page_set = page_set
+        self._members = 0
+        self.scanned = 0
+        self.total = 0
+        """How many pages are read in all. For a set, not all of them need be members."""
+
+    def batches(self, text: bool = True, step: str = "") -> Iterator[list[IndexedPage]]:
+        """Yield the pages in batches. With a `step`, report progress under that name."""
+        page_set = self._page_set
+        rule = _rule_for_solr(self._workspace, page_set) if page_set else EVERY_PAGE
+        self.total = self._index.count(rule)
+
+        for batch in self._index.pages(rule, text):
+            self.scanned += len(batch)
+
+            if page_set:
+                keys = [indexed.key for indexed in batch]
+                members = self._workspace.sets.members(page_set, keys)
+                batch = [indexed for indexed in batch if indexed.page.url in members]
+            if batch:
+                self._members += len(batch)
+                yield batch
+
+            if step:
+                self._workspace.progress(Progress(step, self.scanned, self.total))
+
+    def expected_pages(self) -> int:
+        """Estimate how many pages it will have yielded at its end, from their share so far."""
+        return round(self.total * self._members / max(self.scanned, 1))
+
+
 def pages_in(
     workspace: Workspace,
     index: Index,
@@ -40,21 +77,7 @@ def pages_in(
     text: bool = True,
 ) -> Iterator[list[IndexedPage]]:
     """Yield the pages of a set, or of the whole index, in batches. Report progress as `step`."""
-    rule = _rule_for_solr(workspace, page_set) if page_set else EVERY_PAGE
-    total = index.count(rule)
-    done = 0
-
-    for batch in index.pages(rule, text):
-        done += len(batch)
-
-        if page_set:
-            keys = [indexed.key for indexed in batch]
-            members = workspace.sets.members(page_set, keys)
-            batch = [indexed for indexed in batch if indexed.page.url in members]
-        if batch:
-            yield batch
-
-        workspace.progress(Progress(step, done, total))
+    return PageScan(workspace, index, page_set).batches(text, step)
 
 
 def keys_among(index: Index, urls: Collection[str]) -> list[PageKey]:

@@ -3,15 +3,21 @@
 It shows its progress on standard error. Standard output has nothing but the message of a failure.
 """
 
+import errno
 import hashlib
 import logging
 import os
 import shutil
 import sys
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 import huggingface_hub
 from filelock import FileLock
+from huggingface_hub.constants import HF_HUB_ETAG_TIMEOUT
+from huggingface_hub.errors import HfHubHTTPError, LocalEntryNotFoundError
 from huggingface_hub.utils.tqdm import disable_progress_bars
 
 from pagesieve.plugin.errors import PagesieveError
@@ -20,8 +26,8 @@ from pagesieve.plugin.text.encoder_files import ENCODER, encoder_folder
 from pagesieve.store.vectors.convert import convert
 
 FOLDER_VARIABLE = "PAGESIEVE_ENCODER"
-# The SHA-256 of each published file.
-_CHECKSUMS = {
+# The SHA-256 of each published file, the smallest first.
+CHECKSUMS = {
     "config.json": "aa3b6a5d1d6efeacdb844fb8ba773556463af2195003ad5e70a6f014d11be9cf",
     "tokenizer.json": "7fc9e475f2ac473f070052d92b0c46ec2b91d9cd672935feb6fd837a65d33f78",
     "model.safetensors": ENCODER.checksum,
@@ -41,7 +47,6 @@ def install(target: Path) -> None:
         converted.mkdir(parents=True)
         try:
             published = _named_folder() or _download(scratch / "published", target)
-            _check(published)
             convert(published, converted)
             converted.rename(target)
         finally:
@@ -49,14 +54,35 @@ def install(target: Path) -> None:
 
 
 def _named_folder() -> Path | None:
+    """Return the folder of published files that the user has named, if it has the right ones."""
     named = os.environ.get(FOLDER_VARIABLE)
-    return Path(named).expanduser() if named else None
+    if not named:
+        return None
+
+    folder = Path(named).expanduser()
+    for name in CHECKSUMS:
+        if not _is_right(folder / name):
+            raise PagesieveError(
+                "{variable} names a folder whose {path} is missing, unreadable or the wrong file."
+                " Put that of {name} at revision {revision} there.",
+                variable=FOLDER_VARIABLE,
+                path=folder / name,
+                name=ENCODER.name,
+                revision=ENCODER.revision,
+            )
+    return folder
 
 
 def _download(folder: Path, target: Path) -> Path:
     """Download the published files into a folder, and return that."""
-    first, *large = _CHECKSUMS
-    _download_file(first, folder)  # It shows whether the hub answers at all.
+    small, *large = CHECKSUMS
+    with _reporting_failure():
+        # A download tries again for half a minute. This asks once, so no network fails at once.
+        url = huggingface_hub.hf_hub_url(ENCODER.name, small, revision=ENCODER.revision)
+        huggingface_hub.get_hf_file_metadata(url, token=False, timeout=HF_HUB_ETAG_TIMEOUT)
+    with disable_progress_bars():
+        _download_file(small, folder)
+
     print(
         f"Installing the encoder into {target} (once, a download of 223 MB).",
         file=sys.stderr,
@@ -68,44 +94,59 @@ def _download(folder: Path, target: Path) -> Path:
 
 
 def _download_file(name: str, folder: Path) -> None:
-    try:
+    with _reporting_failure():
         huggingface_hub.hf_hub_download(
             ENCODER.name, name, revision=ENCODER.revision, local_dir=folder, token=False
         )
-    except Exception as error:  # The hub's client passes on those of its HTTP library.
+    if not _is_right(folder / name):
         raise PagesieveError(
-            "Could not download the encoder {name} ({cause}). Check the network, HTTPS_PROXY and"
-            " SSL_CERT_FILE, set {variable} to a folder with its files, or use the model"
-            " starter-words.",
+            "The encoder's file {file} has arrived with the wrong checksum. Try again, check"
+            " HF_ENDPOINT and the proxy, or set {variable} to a folder with its files.",
+            file=name,
+            variable=FOLDER_VARIABLE,
+        )
+
+
+@contextmanager
+def _reporting_failure() -> Iterator[None]:
+    """Word the errors of the hub's client, which passes on those of its HTTP library."""
+    try:
+        yield
+    except Exception as error:
+        if isinstance(error, OSError) and error.errno == errno.ENOSPC:
+            raise
+        raise PagesieveError(
+            "Could not download the encoder {name} ({cause}). Check the network, HF_ENDPOINT,"
+            " HTTPS_PROXY and SSL_CERT_FILE, set {variable} to a folder with its files, or use the"
+            " model starter-words.",
             name=ENCODER.name,
-            # The error's own text may hold the password of a proxy or mirror.
-            cause=type(error.__cause__ or error).__name__,
+            cause=_cause_of(error),
             variable=FOLDER_VARIABLE,
         ) from None
 
 
-def _check(published: Path) -> None:
-    """Refuse files that are missing, damaged, or of another encoder."""
-    for name, checksum in _CHECKSUMS.items():
-        path = published / name
-        if not path.is_file() or _checksum_of(path) != checksum:
-            raise PagesieveError(
-                "{path} is missing, or is not that of {name} at revision {revision}."
-                " Fetch it again.",
-                path=path,
-                name=ENCODER.name,
-                revision=ENCODER.revision,
-            )
+def _cause_of(error: Exception) -> str:
+    """Name what went wrong. The error's own text may hold the password of a proxy or mirror."""
+    if isinstance(error, HfHubHTTPError):
+        return f"HTTP {error.response.status_code}"
+    is_wrapper = isinstance(error, LocalEntryNotFoundError) and error.__cause__
+    return type(error.__cause__ if is_wrapper else error).__name__
 
 
-def _checksum_of(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
+def _is_right(path: Path) -> bool:
+    """Tell whether a published file is there, whole, and of this encoder."""
+    try:
+        with path.open("rb") as file:
+            checksum = hashlib.file_digest(file, "sha256").hexdigest()
+    except OSError:
+        return False
+    return checksum == CHECKSUMS[path.name]
 
 
 def main() -> None:
     """Install the encoder, or report why not."""
     logging.disable(logging.WARNING)
+    warnings.simplefilter("ignore")
     if not sys.stderr.isatty():
         disable_progress_bars()
 
@@ -123,7 +164,7 @@ def main() -> None:
         )
         sys.stdout.buffer.write(failure.to_json())
     except KeyboardInterrupt:
-        pass  # The command has had the same Ctrl-C, and reports it.
+        sys.exit(1)  # The command has had the same Ctrl-C, and reports it.
 
 
 if __name__ == "__main__":

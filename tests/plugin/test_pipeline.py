@@ -2,6 +2,7 @@ import asyncio
 import json
 import subprocess
 import sys
+import threading
 from pathlib import Path
 
 import pytest
@@ -10,32 +11,64 @@ import scrapy
 from pagesieve import Model, PagesieveError
 from pagesieve.app.demo.site import serve_town
 from pagesieve.plugin.pipeline import ClassifyPipeline
+from pagesieve.plugin.text.encoder import encode
 
 EXAMPLE = Path(__file__).parents[2] / "examples" / "town_spider.py"
 
 
-def test_example_spider_keeps_relevant_pages_without_a_workspace(tmp_path):
+def run_example(folder, url, *settings):
+    command = [sys.executable, "-m", "scrapy", "runspider", EXAMPLE, "-a", f"url={url}"]
+    for setting in ("TELNETCONSOLE_ENABLED=0", "REMOTE_CONTROL_ENABLED=0", *settings):
+        command += ["-s", setting]
+    return subprocess.run([*command, "-o", "out.jsonl"], cwd=folder, capture_output=True, text=True)
+
+
+@pytest.mark.parametrize("model", ["starter", "starter-words"])
+def test_example_spider_keeps_relevant_pages_without_a_workspace(tmp_path, model, lose_encoder):
+    settings = []
+    if model == "starter-words":
+        lose_encoder()
+        settings.append("PAGESIEVE_MODEL=starter-words")
+        settings.append("TWISTED_REACTOR=twisted.internet.selectreactor.SelectReactor")
+        settings.append("FORCE_CRAWLER_PROCESS=1")
     with serve_town() as town:
-        consoles = ["-s", "TELNETCONSOLE_ENABLED=0", "-s", "REMOTE_CONTROL_ENABLED=0"]
-        command = [
-            sys.executable,
-            "-m",
-            "scrapy",
-            "runspider",
-            EXAMPLE,
-            "-a",
-            f"url={town}",
-            "-o",
-            "out.jsonl",
-        ]
-        subprocess.run([*command, *consoles], cwd=tmp_path, check=True, capture_output=True)
-    items = {
-        item["url"]: item
-        for item in map(json.loads, (tmp_path / "out.jsonl").read_text().splitlines())
-    }
+        assert run_example(tmp_path, town, *settings).returncode == 0
+
+    lines = (tmp_path / "out.jsonl").read_text().splitlines()
+    items = {item["url"]: item for item in map(json.loads, lines)}
     assert "luftklima" in items[f"{town}umwelt/klimaschutz.html"]["topics"]
     assert f"{town}familie/elterngeld.html" not in items
     assert [path.name for path in tmp_path.iterdir()] == ["out.jsonl"]
+
+
+def test_spider_does_not_start_without_the_encoder(tmp_path, website, lose_encoder):
+    lose_encoder()
+    done = run_example(tmp_path, website.url)
+    assert done.returncode and "Could not download the encoder" in done.stderr
+    assert website.visits == []
+
+
+def test_other_work_goes_on_while_an_item_is_encoded():
+    encoding = threading.Event()
+    other_work_is_done = threading.Event()
+
+    def slow_vectors(texts):
+        encoding.set()
+        assert other_work_is_done.wait(30)
+        return encode(texts)
+
+    async def run():
+        pipeline = ClassifyPipeline(Model.load().with_vectors(slow_vectors), {"passage": "part"})
+        item = {"text": "The river is polluted, and the wetlands need protection", "language": "en"}
+        first = asyncio.create_task(pipeline.process_item(item))
+        await asyncio.to_thread(encoding.wait)
+        second = asyncio.create_task(pipeline.process_item(dict(item)))
+        await asyncio.sleep(0)
+        other_work_is_done.set()
+        return await first, await second
+
+    first, second = asyncio.run(run())
+    assert first == second and first["relevant"] and first["part"] is None
 
 
 def process(item, **options):

@@ -15,7 +15,7 @@ def adding_pages(workspace: Workspace, model: str | None) -> Iterator[tuple[Inde
     """Yield the index, and the name of the model to judge with: the given one, or that in use."""
     rescore_before = last_rescore(workspace)
     model_name = model or workspace.models.in_use()
-    workspace.models.path(model_name)  # Fails for an unknown model, before an index is created.
+    workspace.models.require_encoder(model_name)  # It fails before an index is created.
     index = workspace.index(create=True)
     enforce_removals(workspace, index)
 

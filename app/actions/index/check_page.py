@@ -78,7 +78,7 @@ def classify_page(
 
     The URL is fetched only if nothing else is given.
     """
-    classifier = workspace.models.load(model)
+    classifier = workspace.models.load(model, keep_vectors=False)
 
     has_text = bool(title or text)
     if not (url or has_text or html) or (html and has_text):
@@ -124,7 +124,7 @@ def check_page(workspace: Workspace, url: str) -> CheckedPage:
             if indexed:
                 page = indexed.page
 
-    model = workspace.models.load()
+    model = workspace.models.load(keep_vectors=False)
     verdict = model.classify([page], WORDS)[0]
     keys = [(page.url, page.site)]
     decision = decide_all(workspace, workspace.index_name, model.id, keys, [verdict])[0]
@@ -168,6 +168,7 @@ def store_page(
     shown = ShownVerdict(checked.decision.relevant, checked.decision.topics)
     wanted = correction(known_topics, shown, relevant, topics)
     pins = _pins(workspace, page)
+    (verdict,) = model.classify([page], words=0)  # Unlike the check, this keeps its vectors.
     index = workspace.index(create=True)
 
     if not user.may("trainer"):
@@ -181,7 +182,7 @@ def store_page(
         pinned = wanted
         reported = NO_LABEL
 
-    add_page(workspace, index, model.id, page, checked.verdict)
+    add_page(workspace, index, model.id, page, verdict)
     if pinned:
         label(
             workspace,

@@ -36,7 +36,7 @@ def import_pages(
     paths = [Path(file) for file in listed(files)]
     for path in paths:
         check_input(path)
-    workspace.models.path(model)  # Fails for an unknown model, before anything is changed.
+    workspace.models.require_encoder(model)  # It fails before anything is changed.
 
     if public_url is not None:
         public_urls(workspace).publish(_one_folder(paths), public_url)

@@ -14,7 +14,7 @@ from pagesieve.indexer.rescoring.slices import workers
 from pagesieve.indexer.rescoring.summary import RescoreSummary
 from pagesieve.plugin.model import Model
 from pagesieve.store.folders import make_folder
-from pagesieve.store.labels.set_pages import keys_in, pages_in
+from pagesieve.store.labels.set_pages import PageScan, keys_in
 from pagesieve.store.labels.sets import PageSet
 from pagesieve.store.progress import Progress
 from pagesieve.store.solr.index import Index
@@ -46,10 +46,14 @@ def rescore(
         model_name = new_model or workspace.models.in_use()
         loaded_model = workspace.models.load(model_name)
         page_set = workspace.sets.find(workspace.index_name, set) if set else None
+        workspace.models.require_encoder(model_name)
         index = workspace.index()
         summary = RescoreSummary(model=model_name, dry_run=dry_run)
 
-        with workers(cluster) as counting:
+        with workers(cluster) as pool:
+            if loaded_model.uses_meaning:
+                pool.require_encoder()
+
             if dry_run:
                 summary.removed = len(removed_but_indexed(workspace, index))
             else:
@@ -59,9 +63,10 @@ def rescore(
                     add_topics_of(workspace, new_model)
                     workspace.models.announce(new_model)
 
-            pages = pages_in(workspace, index, page_set, "Re-scoring", text=False)
+            scan = PageScan(workspace, index, page_set)
+            rescorer = Rescorer(workspace, index, loaded_model, summary, scan.expected_pages)
             try:
-                Rescorer(workspace, index, loaded_model, summary).run(pages, counting)
+                rescorer.run(scan.batches(text=False, step="Re-scoring"), pool)
             except KeyboardInterrupt:
                 if not dry_run:  # Whoever cancels does not want a later re-score to finish it.
                     workspace.models.announce("")

@@ -101,6 +101,7 @@ def copy_index(
     from pagesieve.app.actions.index.add_pages import adding_pages
     from pagesieve.indexer.solr_copy import Copier
 
+    workspace.models.require_encoder(model)  # It fails before the local Solr is started.
     own_server = workspace.server()
     server, name = _locate(workspace, own_server, source)
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from pagesieve.app.actions.arguments import listed
 from pagesieve.indexer.removals import enforce_removals
+from pagesieve.indexer.rescoring.encoder_check import require_encoder_for
 from pagesieve.indexer.rescoring.pending_changes import apply_pending
 from pagesieve.plugin.errors import PagesieveError
 from pagesieve.store.crawl.sites import Scope, Site, start_url
@@ -53,6 +54,8 @@ def take_over(
 
     pinned_there = _pinned_in_index(index, changes_hands)
     lost_pins = [url for url in pinned_there if url not in pinned_here]
+    redone = [*pinned_here, *lost_pins]
+    require_encoder_for(workspace, index, redone)
     if not drop_pins:
         if lost_pins:
             raise PagesieveError(
@@ -67,7 +70,7 @@ def take_over(
 
     # From now on this workspace's pins decide, so the pages with a pin on either side are redone.
     pending = PendingChanges(workspace.database, index.name)
-    pending.add("page", [*pinned_here, *lost_pins], released=True)
+    pending.add("page", redone, released=True)
     enforce_removals(workspace, index)
     apply_pending(workspace, index)
     return TakenOver(index=index.name, pages=pages, removed=removed)

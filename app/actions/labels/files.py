@@ -123,7 +123,7 @@ def import_labels(
             raise PagesieveError(
                 "The labels have changed since the preview, so nothing was stored. Check again.",
             )
-        _require_safe_pins(index, plan)
+        _require_safe_pins(workspace, index, plan)
         _store(workspace, plan, topics, new_topics.values())
 
     if index:
@@ -240,12 +240,17 @@ def _fingerprint(plan: LabelPlan) -> str:
     return digest.hexdigest()[:16]
 
 
-def _require_safe_pins(index: Index | None, plan: LabelPlan) -> None:
+def _require_safe_pins(workspace: Workspace, index: Index | None, plan: LabelPlan) -> None:
     """Refuse changes to pins, before they are stored, if Solr cannot safely take them."""
     if index is None or not index.holds_decisions:
         return
-    if any(_concerns_a_pin(change) for change in plan.changes):
+    urls = [change.url for change in plan.changes if _concerns_a_pin(change)]
+    if urls:
+        # This is slow to import, and an export can do without.
+        from pagesieve.indexer.rescoring.encoder_check import require_encoder_for
+
         index.require_safe_updates()
+        require_encoder_for(workspace, index, urls)
 
 
 def _store(

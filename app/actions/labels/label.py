@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pagesieve.app.actions.arguments import typed_page
 from pagesieve.app.actions.index.public_addresses import page_at
 from pagesieve.app.actions.labels.corrections import typed_label
+from pagesieve.indexer.rescoring.encoder_check import require_encoder_for
 from pagesieve.indexer.rescoring.pending_changes import apply_pending
 from pagesieve.plugin.errors import PagesieveError
 from pagesieve.store.crawl.page_moves import present_address
@@ -62,6 +63,7 @@ def label(
     if judges_single_topics and isinstance(set_or_page, PageSet):
         raise PagesieveError("Single topics are judged on a page. For a set, give --topic.")
     _require_own(workspace, set_or_page)
+    _require_encoder(workspace, set_or_page, pin)
 
     with workspace.database.transaction():  # A label that is refused leaves no new topic behind.
         known = workspace.topics()
@@ -93,6 +95,7 @@ def label_conflicts(workspace: Workspace) -> list[Conflict]:
 def clear_label(workspace: Workspace, target: str) -> None:
     """Take the label off a set or a URL. Where it was pinned, the model decides again."""
     set_or_page = _find_target(workspace, target)
+    _require_encoder(workspace, set_or_page)
     index = workspace.index()
     if isinstance(set_or_page, PageSet):
         workspace.labels().clear_set(set_or_page)
@@ -104,6 +107,7 @@ def clear_label(workspace: Workspace, target: str) -> None:
 
 def withdraw_label(workspace: Workspace, page: str, aspect: str) -> Labelled:
     """Take a page out of training in one aspect, whatever its sets say."""
+    _require_encoder(workspace, page)
     workspace.labels().withdraw(page, aspect)
     pages = decide_again(workspace, page)
     return Labelled(page, Label(withdrawn=(aspect,)), pages)
@@ -143,6 +147,14 @@ def _require_own(workspace: Workspace, target: PageSet | str) -> None:
     index = workspace.index()
     if isinstance(target, str) and index.holds_decisions:
         Ownership(workspace, index).require(target)
+
+
+def _require_encoder(workspace: Workspace, target: PageSet | str, pin: bool = False) -> None:
+    """Refuse a change to a pin if its pages cannot be judged again for lack of the encoder."""
+    if isinstance(target, str):
+        require_encoder_for(workspace, workspace.index(), [target])
+    elif pin or workspace.labels().of_set(target).pinned:
+        require_encoder_for(workspace, workspace.index(), target)
 
 
 def _store(workspace: Workspace, target: PageSet | str, given: Label, replace: bool) -> None:

@@ -20,6 +20,7 @@ from pagesieve.app.actions.labels.corrections import (
 from pagesieve.app.actions.labels.label import decide_again
 from pagesieve.app.actions.labels.reports import member_reports
 from pagesieve.app.actions.labels.review import ReviewItem
+from pagesieve.indexer.rescoring.encoder_check import require_encoder_for
 from pagesieve.plugin.errors import NotFound, PagesieveError
 from pagesieve.plugin.page import Page
 from pagesieve.plugin.verdict import Evidence
@@ -117,6 +118,8 @@ def answer_review(
     indexed = workspace.index().get([url], text=True).get(url)
     if not indexed:
         raise NotFound("The index has no page {url}.", url=url)
+    if answer != "skip":
+        require_encoder_for(workspace, workspace.index(), [url])
 
     known = workspace.topics()
     with workspace.database.transaction():

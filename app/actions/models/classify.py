@@ -28,7 +28,8 @@ def classify(
 
     A bad line or file gets an unclassified verdict, and raises an error once all pages are done.
     """
-    loaded = workspace.models.load(model)
+    loaded = workspace.models.load(model, keep_vectors=False)
+    workspace.models.require_encoder(model)
     topics = None
     if workspace.database.path.exists():  # Judging must not turn a folder into a workspace.
         topics = workspace.topics()

@@ -28,7 +28,7 @@ def rescore(
         bool, Option("--dry-run", help="Write nothing, and show what would change.")
     ] = False,
     cluster: Annotated[
-        str | None, Option(help="Count words on the Dask scheduler at this address.")
+        str | None, Option(help="Count words and encode on the Dask scheduler at this address.")
     ] = None,
 ) -> None:
     """Apply a model to the indexed pages, and put it in use."""

@@ -12,6 +12,7 @@ from pagesieve.app.cli.output.text import (
 )
 
 if TYPE_CHECKING:
+    from pagesieve.app.actions.index.encode import EncodeSummary
     from pagesieve.app.actions.index.remove import Removal
     from pagesieve.indexer.crawl.plan import CrawlSummary
     from pagesieve.indexer.importer import ImportSummary
@@ -72,6 +73,13 @@ def format_copy(summary: CopySummary) -> str:
 
 def format_removal(removal: Removal) -> str:
     return f"Removed {counted(removal.pages)}. {removal.target} stays out until --undo."
+
+
+def format_encode(summary: EncodeSummary) -> str:
+    return (
+        f"Encoded {counted(summary.encoded, 'text')} in {summary.seconds:,.1f} s."
+        f" Pages with a vector: {summary.pages:,}."
+    )
 
 
 def format_rescore(summary: RescoreSummary) -> str:

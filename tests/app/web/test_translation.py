@@ -29,6 +29,7 @@ HANDED_ON = {
     ("app/web/file_transfer.py", "message.id.replace(path, name)"),
     ("app/web/pages/api/service.py", "error.message"),
     ("plugin/errors.py", "message"),
+    ("plugin/text/encoder_files.py", "Message.from_json(fetched.stdout)"),
     ("store/local_solr/install.py", "failure"),
     ("store/local_solr/install.py", "message_id"),
     ("store/names.py", "message"),

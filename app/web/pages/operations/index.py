@@ -32,6 +32,11 @@ def rescore_form(visit: CurrentVisit) -> Response:
     return visit.page("operations/rescore.html", models=models.names(), in_use=models.in_use())
 
 
+@router.post("/encode")
+def encode(visit: CurrentVisit) -> Response:
+    return visit.run_as_job("encode", {})
+
+
 @router.get("/missing")
 def missing_page(visit: CurrentVisit, url: str = "") -> Response:
     """Say why a page is in the index or is not, and list what operators have removed."""
