@@ -34,6 +34,7 @@ def filled(tmp_path_factory):
     """A workspace with a Solr of its own, and what its index holds under each model."""
     workspace = pagesieve.Workspace(tmp_path_factory.mktemp("rescore"))
     try:
+        pagesieve.use_model(workspace, "starter-words")  # Encoding so many pages is slow.
         contrary = [page | {"relevant": not page["relevant"]} for page in labelled_pages()]
         others = [
             page | {"relevant": None, "topics": None} for page in labelled_pages(PAGES - 60, seed=2)
@@ -41,7 +42,7 @@ def filled(tmp_path_factory):
         pagesieve.import_pages(
             workspace, write_lines(workspace.folder / "pages.jsonl", contrary + others)
         )
-        pagesieve.train(workspace, "contrary", base="none")
+        pagesieve.train(workspace, "contrary", base="none", words_only=True)
         before = state(workspace)
         pagesieve.rescore(workspace, model="contrary")
         yield workspace, before, state(workspace)
@@ -51,7 +52,7 @@ def filled(tmp_path_factory):
 
 @pytest.fixture
 def workspace(filled):
-    pagesieve.rescore(filled[0], model="starter")
+    pagesieve.rescore(filled[0], model="starter-words")
     return filled[0]
 
 
