@@ -7,7 +7,9 @@ from samples import write_lines
 from websites import Answer, html, prose
 
 import pagesieve
+from pagesieve.plugin.text.passages import PassageName
 from pagesieve.store.cache.page_counts import counts_of
+from pagesieve.store.found_passages import FoundPassages
 
 NATURE = (
     "Der Bach wird renaturiert, und die Aue kommt unter Naturschutz. So sollen sich die"
@@ -39,13 +41,16 @@ PAGES = {
 }
 
 
-def essence(verdict):
-    return verdict.relevance, verdict.relevant, tuple(verdict.topics), verdict.unclassified
+def essence(verdict, passage):
+    return verdict.relevance, verdict.relevant, verdict.topics, verdict.unclassified, passage
 
 
 def in_index(workspace):
     (pages,) = workspace.index().pages()
-    return {indexed.page.url: essence(indexed.decision) for indexed in pages}
+    decisions = {indexed.page.url: indexed.decision for indexed in pages}
+    found = FoundPassages(workspace.database, workspace.index_name).of_pages(list(decisions))
+    passages = {url: passage.name for url, passage in found.items()}
+    return {url: essence(decision, passages.get(url)) for url, decision in decisions.items()}
 
 
 def test_every_path_gives_one_verdict_and_encodes_nothing_twice(
@@ -57,10 +62,10 @@ def test_every_path_gives_one_verdict_and_encodes_nothing_twice(
     crawled = in_index(workspace)
 
     classified = {url: next(pagesieve.classify(workspace, url)) for url in urls}
-    assert {url: essence(verdict) for url, verdict in classified.items()} == crawled
+    assert {url: essence(each, each.passage) for url, each in classified.items()} == crawled
     assert [verdict.relevant for verdict in classified.values()] == [True, False, True, True, True]
-    for url in urls[-2:]:
-        assert classified[url].passage.title == "TOP 7 Naturschutz am Bach"
+    assert classified[urls[-2]].passage == PassageName("TOP 7 Naturschutz am Bach")
+    assert classified[urls[-1]].passage == PassageName("TOP 7 Naturschutz am Bach", pdf_page=7)
 
     exported = write_lines(workspace.folder / "pages.jsonl", pagesieve.export_pages(workspace))
     pagesieve.import_pages(second_index, [exported])
@@ -70,12 +75,12 @@ def test_every_path_gives_one_verdict_and_encodes_nothing_twice(
     (pages,) = workspace.index().pages(text=False)
     ((read_urls, counts),) = counts_of(workspace, workspace.index(), pages)
     for verdict in workspace.models.load().verdicts(read_urls, counts):
-        assert essence(verdict) == crawled[verdict.url]
-        assert verdict.passage == classified[verdict.url].passage
+        assert essence(verdict, verdict.passage) == crawled[verdict.url]
 
     shutil.rmtree(workspace.home / "cache")
     for _cached in (False, True):
         assert pagesieve.rescore(workspace).written == 0
+        assert in_index(workspace) == crawled
 
     for url in urls:
         pagesieve.label(workspace, url, relevant=not classified[url].relevant)

@@ -120,12 +120,19 @@ def test_no_command_makes_an_index_without_the_encoder(workspace, website, lose_
     assert not workspace.home.exists() and not website.visits
 
 
-def test_no_verdict_or_pin_changes_without_the_encoder(workspace, fill, exported, lose_encoder):
+def test_no_verdict_or_pin_changes_without_the_encoder(
+    workspace, fill, exported, lose_encoder, tmp_path_factory
+):
     fill(PAGES)
     pagesieve.add_set(workspace, "all")
     pagesieve.label(workspace, PAGES[0]["url"], relevant=False)
     pagesieve.use_model(workspace, "starter-words")
     before = exported()
+    successor = pagesieve.Workspace(
+        tmp_path_factory.mktemp("successor"), index=workspace.index_name, solr=workspace.named_solr
+    )
+    labels = workspace.folder / "labels.csv"
+    labels.write_text(f"url,relevant,pinned\n{PAGES[1]['url']},no,yes\n")
 
     lose_encoder()
     for action in (
@@ -133,6 +140,8 @@ def test_no_verdict_or_pin_changes_without_the_encoder(workspace, fill, exported
         lambda: pagesieve.label(workspace, PAGES[1]["url"], relevant=False),
         lambda: pagesieve.label(workspace, "all", relevant=False, pin=True),
         lambda: pagesieve.clear_label(workspace, PAGES[0]["url"]),
+        lambda: pagesieve.import_labels(workspace, labels),
+        lambda: pagesieve.take_over(successor, drop_pins=True),
     ):
         with pytest.raises(pagesieve.PagesieveError, match=NO_ENCODER):
             action()
