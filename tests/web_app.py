@@ -2,11 +2,13 @@
 page it opens.
 """
 
+import html
 import os
 import re
 import shutil
 import socket
 import threading
+import time
 from functools import cache
 from importlib.resources import files
 
@@ -181,3 +183,16 @@ def press(page, button, then):
     page.get_by_role("button", name=button).first.click()
     page.get_by_text(then).first.wait_for()
     assert_accessible(page)
+
+
+def said(answer):
+    return " ".join(html.unescape(re.sub("<.*?>", " ", answer.text, flags=re.S)).split())
+
+
+def finished(client, answer):
+    deadline = time.monotonic() + 90
+    while 'id="progress"' in answer.text:
+        assert time.monotonic() < deadline
+        time.sleep(0.1)
+        answer = client.get(answer.url)
+    return answer

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import combinations
+from itertools import combinations, permutations
 from typing import NamedTuple
 
 from pagesieve.store.labels.labels import Label
@@ -72,7 +72,11 @@ def find_conflicts(
 
     No page is read unless two labels disagree.
     """
-    disagreements = [*_on_relevance(workspace), *_on_topics(workspace)]
+    disagreements = [
+        *_on_relevance(workspace),
+        *_on_topics(workspace),
+        *_on_single_topics(workspace),
+    ]
     if involving:
         disagreements = [pair for pair in disagreements if involving in pair.sets()]
     if not disagreements:
@@ -128,6 +132,24 @@ def _on_topics(workspace: Workspace) -> Iterator[_Disagreement]:
                 yield _Disagreement("topics", winner=weak, loser=strong)
         elif not weak_topics.issubset(strong_topics):
             yield _Disagreement("topics", winner=strong, loser=weak)
+
+
+def _on_single_topics(workspace: Workspace) -> Iterator[_Disagreement]:
+    """Yield the pairs in which one set gives single topics, and the other's list rules them out."""
+    topics = workspace.topics()
+    sets = [_LabelledSet(page_set, label) for page_set, label in workspace.labels().labelled_sets()]
+    for ticked, listed in permutations(sets, 2):
+        if ticked.label.topics is not None or listed.label.topics is None:
+            continue
+        lacking = set(ticked.label.also_topics) - set(topics.with_parents(listed.label.topics))
+        if not lacking:
+            continue
+
+        ticks_are_pinned = all(ticked.label.pins(topic) for topic in lacking)
+        if "topics" in listed.label.pinned and not ticks_are_pinned:
+            yield _Disagreement("topics", winner=listed, loser=ticked)
+        elif not listed.label.topics:
+            yield _Disagreement("topics", winner=ticked, loser=listed)
 
 
 def _pairs(workspace: Workspace, aspect: str) -> Iterator[tuple[_LabelledSet, _LabelledSet]]:

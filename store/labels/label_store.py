@@ -73,6 +73,9 @@ class Labels:
         with self._database.transaction():
             if replace:
                 self.clear_set(page_set)
+            elif label.topics is not None:  # A list of all topics replaces the single ones.
+                sql = "DELETE FROM set_labels WHERE set_id = ? AND aspect != 'relevant'"
+                self._database.execute(sql, page_set.id)
             self._database.execute_many(
                 "INSERT OR REPLACE INTO set_labels (set_id, aspect, value, pinned)"
                 " VALUES (?, ?, ?, ?)",
@@ -91,10 +94,13 @@ class Labels:
             claims[aspect] = _claim(value, pinned, on_page=False)
         return label_from(claims, Topics(self._database))
 
-    def labelled_sets(self, aspect: str) -> list[tuple[PageSet, Label]]:
-        """List the sets judged in this aspect, weakest first: by pin, and then by age."""
+    def labelled_sets(self, aspect: str | None = None) -> list[tuple[PageSet, Label]]:
+        """List the sets judged in this aspect, or in any, weakest first: by pin, then by age."""
         sets = self._sets_by_id()
-        sql = "SELECT set_id FROM set_labels WHERE aspect = ? ORDER BY pinned, given"
+        sql = (
+            "SELECT set_id FROM set_labels WHERE aspect = coalesce(?, aspect)"
+            " GROUP BY set_id ORDER BY max(pinned), max(given)"
+        )
 
         labelled = []
         for (set_id,) in self._database.query(sql, aspect):
@@ -208,7 +214,9 @@ def count_labels_with(database: Database, topics: Sequence[str]) -> int:
 
     aspects = [aspect_of(topic) for topic in topics]
     [(judged_alone,)] = database.query(
-        "SELECT count(*) FROM page_labels WHERE aspect IN (SELECT value FROM json_each(?))",
+        "SELECT count(*)"
+        " FROM (SELECT aspect FROM page_labels UNION ALL SELECT aspect FROM set_labels)"
+        " WHERE aspect IN (SELECT value FROM json_each(?))",
         json.dumps(aspects),
     )
     return int(in_lists + judged_alone)

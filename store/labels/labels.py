@@ -4,7 +4,7 @@ A label answers questions, which are called aspects:
 
 - "relevant": is the page relevant?
 - "topics": which are all of its topics?
-- "topic:wasser" and the like: does it have this one topic? Only a page's own label answers these.
+- "topic:wasser" and the like: does it have this one topic? A set's label can only say yes.
 
 Every answer teaches the next model. A pinned answer also overrides the model in use. A withdrawn
 aspect has no answer, whatever the page's sets say.
@@ -17,7 +17,7 @@ from typing import Any
 from pagesieve.store.labels.topics import Topics
 
 ASPECTS = ("relevant", "topics")
-"""What any label can judge. A page's own label can also judge one topic: see `aspect_of`."""
+"""What a label can judge, beside single topics: see `aspect_of`."""
 
 _TOPIC_PREFIX = "topic:"
 

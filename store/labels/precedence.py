@@ -10,7 +10,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from pagesieve.store.labels.labels import ASPECTS, Label, aspect_of, without_topics
+from pagesieve.store.labels.labels import ASPECTS, Label, aspect_of, topic_of, without_topics
 from pagesieve.store.labels.topics import Topics
 
 
@@ -73,12 +73,30 @@ def label_from(claims: dict[str, Claim], topics: Topics) -> Label:
         is_single_topic = aspect not in ASPECTS
         if is_single_topic and topic_list and claim.strength < topic_list.strength:
             continue
+        if _is_denied_by_page(aspect, claims, topics):
+            continue
         answers[aspect] = claim.value
         if claim.strength.pinned:
             pinned.append(aspect)
 
     label = Label.from_answers(answers, pinned).with_ids(topics.surviving)
     return _with_amended_list(label, topics)
+
+
+def _is_denied_by_page(aspect: str, claims: dict[str, Claim], topics: Topics) -> bool:
+    """Tell whether a set gives a single topic, and the page says no to it or to a parent."""
+    topic = topic_of(aspect)
+    strength = claims[aspect].strength
+    if not topic or strength.on_page:
+        return False
+
+    implied = topics.with_parents([topic])
+    for other_aspect, other in claims.items():
+        denied = topic_of(other_aspect)
+        is_stronger_no = other.value is False and other.strength > strength
+        if denied and is_stronger_no and topics.surviving(denied) in implied:
+            return True
+    return False
 
 
 def _with_amended_list(label: Label, topics: Topics) -> Label:

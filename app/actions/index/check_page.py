@@ -52,6 +52,8 @@ class CheckedPage:
     pins: Label
     belongs_to_portal: bool
     """Whether the page is indexed or on a crawled site. Then only a trainer changes its verdict."""
+    other_language: bool = False
+    """Whether the model judged it by meaning alone, as it does not know its language's words."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -137,6 +139,7 @@ def check_page(workspace: Workspace, url: str) -> CheckedPage:
         refusal=refusal or _refusal_by_removal(workspace, page, bool(indexed)),
         pins=_pins(workspace, page),
         belongs_to_portal=bool(indexed or site),
+        other_language=verdict.meaning is not None and not model.knows_words_of(page.language),
     )
 
 

@@ -1,11 +1,13 @@
 """Says why a page has its verdict, or why it is not in the index."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from pagesieve.app.actions.arguments import typed_page
+from pagesieve.app.actions.index.nearest_pages import NearPage, nearest_pages
 from pagesieve.app.actions.index.public_addresses import page_at
 from pagesieve.indexer.crawl.duplicates import content_key
 from pagesieve.plugin.text.counts import count_pages
+from pagesieve.plugin.text.passages import PassageName
 from pagesieve.plugin.verdict import Evidence
 from pagesieve.store.cache.model_summaries import model_with_id
 from pagesieve.store.crawl.removals import REMOVED, Removals
@@ -18,12 +20,14 @@ from pagesieve.store.solr.page_queries import look_up_page
 from pagesieve.store.urls import origin_of
 from pagesieve.store.workspace import Workspace
 
+NEAREST_PAGES = 3
+"""How many labelled pages an explanation names, unless it is told otherwise."""
 _WORDS_IN_PUBLIC = 12  # How many words of evidence a visitor sees.
 
 
 @dataclass(frozen=True, slots=True)
 class Explanation:
-    """What the index holds about a page, and the `words` that `model` judged it by.
+    """What the index holds about a page, and the `words` and `meaning` that `model` judged it by.
 
     `reason` says why the page is missing or stale.
     """
@@ -38,11 +42,19 @@ class Explanation:
     unclassified: str | None = None
     model: str | None = None
     label: Label = NO_LABEL
+    meaning: float | None = None
+    """What meaning added to the log-odds of the words. None if they settled it alone."""
+    other_language: bool = False
+    """The model does not know the words of the page's language, and judged by meaning alone."""
+    passage: PassageName | None = None
+    """The passage that makes a long document relevant, where most of it is not."""
+    nearest: tuple[NearPage, ...] = ()
+    """The labelled pages that are nearest in meaning. A model of words alone has none."""
 
 
 @dataclass(frozen=True, slots=True)
 class PublicExplanation:
-    """What anybody may know about an indexed page.
+    """What anybody may know about an indexed page. It tells of no other page.
 
     `pinned` names the aspects that a person has decided.
     """
@@ -53,16 +65,24 @@ class PublicExplanation:
     topics: tuple[str, ...]
     words: tuple[Evidence, ...]
     pinned: tuple[str, ...]
+    meaning: float | None
+    other_language: bool
+    passage: PassageName | None
 
 
-def why(workspace: Workspace, url: str, *, words: int = 10) -> Explanation:
-    """Say why a page has its verdict, or why it is not in the index. Nothing is fetched."""
+def why(
+    workspace: Workspace, url: str, *, words: int = 10, nearest: int = NEAREST_PAGES
+) -> Explanation:
+    """Say why a page has its verdict, or why it is not in the index. The page is not fetched.
+
+    It names up to `words` words, and up to `nearest` labelled pages that mean much the same.
+    """
     url = page_at(workspace, url)
     index = workspace.index()
 
     indexed = index.get([url], text=True).get(url)
     if indexed:
-        return _explain(workspace, indexed, words)
+        return _explain(workspace, indexed, words, nearest)
     if isinstance(index, ForeignIndex):
         return Explanation(url, indexed=False, reason="another tool fills it")
     return Explanation(url, indexed=False, reason=_why_missing(workspace, url))
@@ -77,7 +97,7 @@ def why_in_public(workspace: Workspace, url: str, *, id: str = "") -> PublicExpl
     if not indexed:
         return None
 
-    explanation = _explain(workspace, indexed, _WORDS_IN_PUBLIC)
+    explanation = _explain(workspace, indexed, _WORDS_IN_PUBLIC, nearest=0)
     return PublicExplanation(
         url=explanation.url,
         title=indexed.page.title,
@@ -85,35 +105,50 @@ def why_in_public(workspace: Workspace, url: str, *, id: str = "") -> PublicExpl
         topics=explanation.topics,
         words=explanation.words,
         pinned=explanation.label.pinned,
+        meaning=explanation.meaning,
+        other_language=explanation.other_language,
+        passage=explanation.passage,
     )
 
 
-def _explain(workspace: Workspace, indexed: IndexedPage, words: int) -> Explanation:
-    """Explain an indexed page's verdict. It has words only if the workspace has its model."""
+def _explain(workspace: Workspace, indexed: IndexedPage, words: int, nearest: int) -> Explanation:
+    """Explain an indexed page's verdict. It has evidence only if the workspace has its model."""
     url = indexed.page.url
     decision = indexed.decision
-
-    evidence: tuple[Evidence, ...] = ()
-    model_name = model_with_id(workspace, decision.model)
-    if model_name:
-        model = workspace.models.load(model_name)
-        verdict = model.verdicts([url], count_pages([indexed.page]), words)[0]
-        evidence = verdict.words
-
-    label = workspace.labels().of_page(indexed.key)
     row = CrawlTable(workspace.database, workspace.index_name).find(url)
 
-    return Explanation(
+    explanation = Explanation(
         url=url,
         indexed=True,
         reason=row.reason if row and row.reason else None,
         relevance=decision.relevance,
         relevant=decision.relevant,
         topics=decision.topics,
-        words=evidence,
         unclassified=decision.unclassified,
-        model=model_name,
-        label=label,
+        model=model_with_id(workspace, decision.model),
+        label=workspace.labels().of_page(indexed.key),
+    )
+    if not explanation.model:
+        return explanation
+
+    model = workspace.models.load(explanation.model, keep_vectors=False)
+    counts = count_pages([indexed.page])
+    # Only a verdict with words says what meaning added.
+    (verdict,) = model.verdicts([url], counts, words or 1)
+    if verdict.unclassified:
+        return explanation
+
+    near_pages: tuple[NearPage, ...] = ()
+    if nearest > 0 and model.uses_meaning:
+        near_pages = nearest_pages(workspace, model, url, counts, nearest)
+
+    return replace(
+        explanation,
+        words=verdict.words[:words],
+        meaning=verdict.meaning,
+        other_language=indexed.page.language in model.languages_by_meaning,
+        passage=verdict.passage,
+        nearest=near_pages,
     )
 
 

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from functools import lru_cache
 from urllib.parse import urlsplit
 
-from pagesieve.store.labels.labels import ASPECTS, Label
+from pagesieve.store.labels.labels import Label
 from pagesieve.store.labels.set_pages import keys_among, pages_among
 from pagesieve.store.labels.set_sizes import SetSize, measure_sets, stable_sample
-from pagesieve.store.labels.sets import PageKey, PageSet
+from pagesieve.store.labels.sets import PageKey
 from pagesieve.store.solr.index import EVERY_PAGE, Index
 from pagesieve.store.workspace import Workspace
 
@@ -40,16 +40,6 @@ class LabelCounts:
     """Those whose topics are judged, even as none."""
     topics: dict[str, int]
     exact: bool
-
-    @property
-    def teach_relevance(self) -> bool:
-        """Whether there are both relevant and irrelevant pages to learn from."""
-        return bool(self.relevant and self.irrelevant)
-
-    @property
-    def teach_topics(self) -> bool:
-        """Whether some topic has both pages with it and pages without it."""
-        return any(pages < self.with_topics for pages in self.topics.values())
 
 
 def count_labels(workspace: Workspace, *, unseen_by: Sequence[str] = ()) -> LabelCounts:
@@ -191,7 +181,7 @@ def _labelled_sample(workspace: Workspace, _pages: int, _stamp: str) -> dict[Pag
     for key in keys_among(index, drawn):
         weights[key] = len(with_own_label) / len(drawn)
 
-    sets = _labelled_sets(workspace)
+    sets = [page_set for page_set, _label in workspace.labels().labelled_sets()]
     sizes = []
     for page_set in sets:
         sizes.append(SetSize(page_set.rule, workspace.sets.kept(page_set), _SAMPLE_PER_SET))
@@ -209,12 +199,3 @@ def _labelled_sample(workspace: Workspace, _pages: int, _stamp: str) -> dict[Pag
             if url not in counted:
                 weights[url, site] = size.pages / len(keys)
     return weights
-
-
-def _labelled_sets(workspace: Workspace) -> list[PageSet]:
-    """List the sets that are judged in any aspect, each once."""
-    sets = {}
-    for aspect in ASPECTS:
-        for page_set, _label in workspace.labels().labelled_sets(aspect):
-            sets[page_set.id] = page_set
-    return list(sets.values())

@@ -51,7 +51,8 @@ def label(
 
     A label on a URL is always pinned: it overrides the model, at once and from now on.
     An aspect that is not given stays as it is or, with `replace`, is no longer judged.
-    `topics` lists all topics. `also_topics` and `not_topics` judge single topics of one page.
+    `topics` lists all topics. `also_topics` gives single topics, and says nothing about others.
+    `not_topics` denies single topics, on a URL only.
     """
     judges_single_topics = bool(also_topics or not_topics)
     if relevant is None and topics is None and not judges_single_topics:
@@ -60,8 +61,8 @@ def label(
         )
 
     set_or_page = _find_target(workspace, target)
-    if judges_single_topics and isinstance(set_or_page, PageSet):
-        raise PagesieveError("Single topics are judged on a page. For a set, give --topic.")
+    if not_topics and isinstance(set_or_page, PageSet):
+        raise PagesieveError("A single topic is denied on a page. For a set, give --topic.")
     _require_own(workspace, set_or_page)
     _require_encoder(workspace, set_or_page, pin)
 
@@ -203,5 +204,5 @@ def _is_outranked(given: Label, holding: Label) -> bool:
     """Tell whether the label that holds for a page lacks something that its set was given."""
     if given.relevant is not None and given.relevant != holding.relevant:
         return True
-    given_topics = set(given.topics or ())
-    return not given_topics.issubset(holding.topics or ())
+    given_topics = set(given.given_topics())
+    return not given_topics.issubset(holding.given_topics())

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 
-from pagesieve.app.actions.index.why import why
+from pagesieve.app.actions.index.why import Explanation, why
 from pagesieve.app.actions.jobs import job_result, list_jobs
 from pagesieve.app.actions.labels.corrections import (
     ShownVerdict,
@@ -60,6 +60,8 @@ class Question:
     words: tuple[Evidence, ...]
     topics: tuple[str, ...]
     """The ticked topics: the page's, with what members suggest."""
+    explanation: Explanation | None = None
+    """That of the page's verdict, if the question comes from a report on it."""
 
     @property
     def topic(self) -> str | None:
@@ -221,8 +223,9 @@ class _Round:
         for report in reports:
             ticked = corrected_topics(ticked, report.label, self._topics)
 
+        explanation = None
         if reports:
-            explanation = why(self._workspace, url, words=WORDS)
+            explanation = why(self._workspace, url, words=WORDS, nearest=0)
             probability = explanation.relevance
             words = explanation.words
         else:
@@ -237,6 +240,7 @@ class _Round:
             probability=probability,
             words=words,
             topics=ticked,
+            explanation=explanation,
         )
 
     def presumably_shown(self, indexed: IndexedPage) -> QuestionShown:

@@ -5,13 +5,14 @@ from dataclasses import dataclass, replace
 from importlib.metadata import version
 
 from pagesieve.app.actions.arguments import listed
+from pagesieve.app.actions.index.nearest_pages import record_learned_pages
 from pagesieve.app.actions.models.describe import describe_model
 from pagesieve.app.actions.models.models import ModelInfo, get_model
 from pagesieve.plugin.errors import PagesieveError
 from pagesieve.plugin.model_record import ModelRecord, RecordedValidation
 from pagesieve.store.workspace import Workspace
 from pagesieve.training.data.examples import background_of, labelled_examples
-from pagesieve.training.data.unseen_pages import former_addresses, with_texts
+from pagesieve.training.data.unseen_pages import former_addresses, indexes_of, with_texts
 from pagesieve.training.evaluation.validation import NOT_VALIDATED, Validation
 from pagesieve.training.method import Method
 from pagesieve.training.plan import Plan
@@ -132,6 +133,9 @@ def train(
         base_id=base_id,
     )
     workspace.models.save(name, replace(run.model, made=made))
+    if plan.uses_meaning:
+        learned = run.examples
+        record_learned_pages(workspace, indexes_of(workspace, sets), learned.urls, learned.counts)
     return Trained(get_model(workspace, name), validation)
 
 

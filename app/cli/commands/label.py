@@ -19,12 +19,12 @@ def label(
     relevant: Annotated[bool, Option("--relevant", help="The pages are relevant.")] = False,
     irrelevant: Annotated[bool, Option("--irrelevant", help="The pages are not relevant.")] = False,
     topic: Annotated[
-        list[str] | None, Option(help="The pages have this topic. Repeatable.")
+        list[str] | None, Option(help="The pages have this topic, and no others. Repeatable.")
     ] = None,
     no_topics: Annotated[bool, Option("--no-topics", help="The pages have no topic.")] = False,
     also_topic: Annotated[
         list[str] | None,
-        Option(help="The page has this topic; its others stay as they are. Repeatable."),
+        Option(help="The pages have this topic; their others stay as they are. Repeatable."),
     ] = None,
     not_topic: Annotated[
         list[str] | None,

@@ -13,6 +13,7 @@ from pagesieve.app.cli.output.text import (
 )
 
 if TYPE_CHECKING:
+    from pagesieve.app.actions.index.nearest_pages import NearPage
     from pagesieve.app.actions.index.why import Explanation
     from pagesieve.plugin.verdict import Verdict
     from pagesieve.store.solr.search.search import Hit, SearchResult
@@ -37,13 +38,15 @@ def format_search_result(result: SearchResult) -> str:
     return "\n\n".join(paragraphs)
 
 
-def format_verdict(verdict: Verdict | Explanation) -> str:
-    """Show a page's verdict, and the words for and against it."""
+def format_verdict(verdict: Verdict | Explanation, other_language: bool = False) -> str:
+    """Show a page's verdict, the words for and against it, and what meaning added."""
     if verdict.unclassified:
         outcome = f"unclassified: {verdict.unclassified}"
     else:
         outcome = _relevance_and_topics(verdict)
-    return indented([verdict.url, outcome, *evidence(verdict.words)])
+
+    lines = [verdict.url, outcome, _deciding_passage(verdict), *evidence(verdict.words)]
+    return indented([*lines, _share_of_meaning(verdict, other_language)])
 
 
 def format_explanation(explanation: Explanation) -> str:
@@ -51,7 +54,13 @@ def format_explanation(explanation: Explanation) -> str:
     if not explanation.indexed:
         return f"{explanation.url}\n  not in the index: {explanation.reason}"
 
-    lines = [format_verdict(explanation), f"model: {explanation.model or 'not in this workspace'}"]
+    lines = [format_verdict(explanation, explanation.other_language)]
+    if explanation.nearest:
+        lines.append("nearest labelled pages:")
+    for page in explanation.nearest:
+        lines += _near_page_lines(page)
+
+    lines.append(f"model: {explanation.model or 'not in this workspace'}")
     if explanation.label:
         line = f"label: {format_label(explanation.label)}."
         if explanation.label.pinned:
@@ -71,6 +80,37 @@ def _passage_lines(hit: Hit) -> list[str]:
     if not hit.passage.pdf_page:
         return [line]
     return [f"{line} (page {hit.passage.pdf_page})", hit.passage_url]
+
+
+def _deciding_passage(verdict: Verdict | Explanation) -> str | None:
+    passage = verdict.passage
+    if not passage:
+        return None
+    if passage.pdf_page:
+        return f"relevant section: {passage.title} (page {passage.pdf_page})"
+    return f"relevant section: {passage.title}"
+
+
+def _share_of_meaning(verdict: Verdict | Explanation, other_language: bool) -> str | None:
+    """Say what meaning added to the log-odds. A verdict that was given no words does not know."""
+    if verdict.meaning is None:
+        return "meaning: not used; the words settled it alone" if verdict.words else None
+
+    line = f"meaning: {verdict.meaning:+.2f}"
+    if other_language:
+        return f"{line}; the page is in another language, so meaning alone judged it"
+    if not verdict.words:
+        return f"{line}; no word to show, as for a page in another language"
+    return f"{line}, added to what the words gave"
+
+
+def _near_page_lines(page: NearPage) -> list[str]:
+    source = page.url or "an invented example of the starter's"
+    return [
+        f"  {page.similarity:.2f}  {page.title or 'no title'}",
+        f"        {format_label(page.label)}",
+        f"        {source}",
+    ]
 
 
 def _relevance_and_topics(verdict: Verdict | Hit | Explanation) -> str:

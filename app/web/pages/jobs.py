@@ -4,6 +4,7 @@ from fastapi import Response
 
 import pagesieve
 from pagesieve.app.actions.jobs import ACTIONS, job_error
+from pagesieve.app.actions.models.models import ModelInfo
 from pagesieve.app.web.access import require, routes
 from pagesieve.app.web.visit import CurrentVisit, Visit
 from pagesieve.store.jobs import Job
@@ -28,7 +29,8 @@ def show_job(visit: CurrentVisit, id: int) -> Response:
 
     result = pagesieve.job_result(visit.workspace, id)
     error = job_error(visit.workspace, id) or job.error
-    return visit.page("jobs/job.html", job=job, result=result, error=error)
+    new_topics = _new_topics(visit, result.model) if job.action == "train" and result else []
+    return visit.page("jobs/job.html", job=job, result=result, error=error, new_topics=new_topics)
 
 
 @router.post("/{id}/cancel")
@@ -50,3 +52,13 @@ def allowed_job(visit: Visit, id: int) -> Job:
     role = ACTIONS[job.action]
     require(visit, role)
     return job
+
+
+def _new_topics(visit: Visit, model: ModelInfo) -> list[str]:
+    """List the topics that a trained model knows and its base did not, if it has one."""
+    base = model.made.get("base")
+    if base not in visit.workspace.models.names():
+        return []
+
+    known_before = visit.topics.with_parents(pagesieve.get_model(visit.workspace, base).topics)
+    return [topic for topic in model.topics if visit.topics.surviving(topic) not in known_before]

@@ -43,7 +43,8 @@ def test_job_trains_a_model_that_can_be_fetched_and_used(web, fill, workspace):
     assert finished(client, started.headers["Location"])["result"]["model"]["name"] == "new"
     assert client.get("/api/models/new/file").content == workspace.models.path("new").read_bytes()
     assert client.post("/api/models/new/use").json()["in_use"]
-    assert [model["name"] for model in client.get("/api/models").json()] == ["new", "starter"]
+    names = [model["name"] for model in client.get("/api/models").json()]
+    assert names == ["new", "starter", "starter-words"]
 
 
 def test_crawl_takes_an_operator_and_cannot_drop_its_guard(web, website):

@@ -1,11 +1,7 @@
-import html
-import re
-import time
-
 import pytest
 from playwright.sync_api import expect
 from samples import labelled_pages, unlabelled
-from web_app import assert_accessible
+from web_app import assert_accessible, finished, said
 
 import pagesieve
 from pagesieve.app.actions.labels import counts as label_counts
@@ -17,19 +13,6 @@ from pagesieve.plugin.verdict import Evidence
 from pagesieve.store.labels.labels import Label
 
 PATIENT = 90_000
-
-
-def said(answer):
-    return " ".join(html.unescape(re.sub("<.*?>", " ", answer.text, flags=re.S)).split())
-
-
-def finished(client, answer):
-    deadline = time.monotonic() + 90
-    while 'id="progress"' in answer.text:
-        assert time.monotonic() < deadline
-        time.sleep(0.1)
-        answer = client.get(answer.url)
-    return answer
 
 
 def test_trainer_goes_from_a_crawl_to_other_search_results_and_back(workspace, start_web, browse):
@@ -77,7 +60,6 @@ def test_trainer_goes_from_a_crawl_to_other_search_results_and_back(workspace, s
     page.get_by_text("Give topics too").click()
     assert_accessible(page)
     press("Save the label")
-    sees("Relevant pages are still missing")
     press("Label Kultur-Familie")
     page.get_by_label("Relevant", exact=True).check()
     press("Save the label")
@@ -259,8 +241,9 @@ def test_labels_go_through_a_spreadsheet_and_a_bad_row_names_the_users_file(work
 def test_pages_say_what_is_missing_or_unfair_before_any_job(workspace, fill, web):
     client = web.client("trainer")
     assert "There are no pages yet" in said(client.get("/training"))
+    assert "There is nothing to learn yet" in said(client.get("/training/train"))
     fill(page | {"topics": None} for page in labelled_pages(9) if page["relevant"])
-    assert "Pages that are not relevant are still missing" in said(client.get("/training/train"))
+    assert "Train the model" in said(client.get("/training/train"))  # One kind is enough.
     fill(
         [*labelled_pages(12), {"url": "https://a.example/leer", "title": "404", "relevant": False}]
     )

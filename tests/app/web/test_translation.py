@@ -210,4 +210,4 @@ def test_page_of_a_failed_job_is_german_by_id(web):
     assert job_error(web.workspace, job.id).id == "{problem} Choose from: {choices}."
 
     page = web.client("admin").get(f"/jobs/{job.id}?lang=de").text
-    assert "Das Modell „Nr. 7“ gibt es nicht. Zur Wahl stehen: starter." in page
+    assert "Das Modell „Nr. 7“ gibt es nicht. Zur Wahl stehen: starter, starter-words." in page

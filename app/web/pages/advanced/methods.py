@@ -37,6 +37,7 @@ def train(
     kernel: Text = "",
     neighbours: OptionalCount = None,
     single_label: Flag = False,
+    words_only: Flag = False,
     max_pages: OptionalCount = None,
     aim: Text = "",
     target: OptionalShare = None,
@@ -57,6 +58,7 @@ def train(
         neighbours=neighbours if algorithm == "knn" else None,
         single_label=single_label,
         max_pages=max_pages,
+        words_only=words_only,
     )
 
     arguments = {

@@ -33,7 +33,13 @@ def show_model(visit: CurrentVisit, name: str) -> Response:
     except PagesieveError:  # Only some learners make rules.
         rules = []
 
-    return visit.page("advanced/model.html", model=model, validation=validation, rules=rules)
+    return visit.page(
+        "advanced/model.html",
+        model=model,
+        uses_meaning=visit.workspace.models.load(name).uses_meaning,
+        validation=validation,
+        rules=rules,
+    )
 
 
 @router.get("/models/{name}/download")

@@ -1,6 +1,6 @@
 """Step 2: labelling sets, and taking labels off."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 from fastapi import Form, Response
 from pydantic import Json
@@ -9,7 +9,7 @@ import pagesieve
 from pagesieve.app.actions.arguments import typed_page
 from pagesieve.app.actions.labels.counts import SMALL_INDEX, count_labels
 from pagesieve.app.web.access import routes
-from pagesieve.app.web.forms import Flag, Text, Texts
+from pagesieve.app.web.forms import Flag, Text, Texts, split_entries
 from pagesieve.app.web.pages.guided.sets import PREVIEW_PAGES, is_pinned, label_of_set
 from pagesieve.app.web.visit import CurrentVisit
 from pagesieve.plugin.errors import PagesieveError
@@ -44,11 +44,15 @@ def label_set(
     name: Text,
     relevant: Text = "",
     topics: Texts = (),
-    no_topics: Flag = False,
+    new_topics: Text = "",
+    no_other_topics: Flag = False,
     pin: Flag = False,
     seen: Annotated[Json[Label] | None, Form()] = None,
 ) -> Response:
-    """Replace a set's label. `seen` is the label that the set had when the form was opened."""
+    """Replace a set's label. `seen` is the label that the set had when the form was opened.
+
+    A ticked topic says nothing about the others, unless the form says `no_other_topics`.
+    """
     current = label_of_set(visit, name)
     if seen is not None and seen != current:
         raise PagesieveError(
@@ -59,28 +63,33 @@ def label_set(
         )
 
     is_relevant = _RELEVANCE_CHOICES.get(relevant)
-    topic_ids = None  # None says nothing about topics, and an empty list says that none applies.
-    if topics or no_topics:
-        topic_ids = [visit.topics.find(topic) for topic in topics]
-
-    if is_relevant is None and topic_ids is None:
+    given = [visit.topics.find(topic) for topic in topics]
+    for new_topic in split_entries(new_topics):
+        visit.topics.refuse_near_miss(new_topic)  # Here, as a failed job would lose the form.
+        given.append(new_topic)
+    if is_relevant is None and not given and not no_other_topics:
         raise PagesieveError(visit._("Say whether the pages are relevant, or choose a topic."))
-    if topics and no_topics:
-        raise PagesieveError(visit._("Choose either some topics or none of them."))
 
+    arguments: dict[str, Any] = {
+        "target": name,
+        "relevant": is_relevant,
+        "topics": given if no_other_topics else None,
+        "also_topics": [] if no_other_topics else given,
+        "pin": pin,
+        "replace": True,
+    }
     rescores_pages = pin or current.pinned
     if rescores_pages or visit.workspace.index().count() > SMALL_INDEX:
-        arguments = {
-            "target": name,
-            "relevant": is_relevant,
-            "topics": topic_ids,
-            "pin": pin,
-            "replace": True,
-        }
         return visit.run_as_job("label", arguments)
 
-    pagesieve.label(visit.workspace, name, relevant=is_relevant, topics=topic_ids, replace=True)
+    labelled = pagesieve.label(visit.workspace, **arguments)
     notice = visit._("The set %(name)s is labelled.", name=name)
+    if labelled.outranked:
+        notice = visit._(
+            "The set %(name)s is labelled. Pages that keep a stronger label: %(pages)s.",
+            name=name,
+            pages=labelled.outranked,
+        )
     return visit.redirect("/training/labels", notice)
 
 

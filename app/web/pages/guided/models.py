@@ -7,6 +7,7 @@ from fastapi import Response
 import pagesieve
 from pagesieve.app.actions.index.overview import count_other_verdicts
 from pagesieve.app.actions.labels.counts import count_labels
+from pagesieve.app.actions.models.described_start import described_start
 from pagesieve.app.actions.models.models import ModelInfo
 from pagesieve.app.web.access import routes
 from pagesieve.app.web.forms import Flag, Text, Texts, as_name
@@ -20,17 +21,19 @@ router = routes("trainer", "/training")
 def train_form(visit: CurrentVisit) -> Response:
     return visit.page(
         "guided/train.html",
-        name=_suggest_name(visit),
+        name=suggest_name(visit),
         counts=count_labels(visit.workspace),
         in_use=visit.workspace.models.in_use(),
+        start=described_start(visit.workspace, visit.signed_in.name),
     )
 
 
 @router.post("/train")
-def train(visit: CurrentVisit, name: Text) -> Response:
+def train(visit: CurrentVisit, name: Text, base: Text = "") -> Response:
+    """Train on all labels, on top of `base` or else of the model in use."""
     name = as_name(name) or name  # If nothing is left of it, the error quotes what was typed.
     visit.workspace.models.check_free(name)
-    return visit.run_as_job("train", {"name": name})
+    return visit.run_as_job("train", {"name": name, "base": base or None})
 
 
 @router.get("/models")
@@ -74,7 +77,7 @@ def use_model(visit: CurrentVisit, model: Text, dry_run: Flag = False) -> Respon
     return visit.run_as_job("rescore", {"model": model, "dry_run": dry_run})
 
 
-def _suggest_name(visit: Visit) -> str:
+def suggest_name(visit: Visit) -> str:
     """Name a new model after today, with a number added if that name is taken."""
     stem = visit._("model-%(date)s", date=date.today())
     taken = {name.casefold() for name in visit.workspace.models.names()}

@@ -13,6 +13,7 @@ from pagesieve.app.actions.labels.review_queue import (
     review_queue,
     undo_review,
 )
+from pagesieve.app.actions.models.described_start import described_start
 from pagesieve.app.web.access import routes
 from pagesieve.app.web.forms import Text, Texts
 from pagesieve.app.web.visit import CurrentVisit
@@ -27,7 +28,9 @@ def review(visit: CurrentVisit) -> Response:
     queue = review_queue(visit.workspace, visit.signed_in.name)
     if queue.question:
         return visit.page("guided/question.html", queue=queue)
-    return visit.page("guided/review.html", queue=queue)
+
+    start = described_start(visit.workspace, visit.signed_in.name)
+    return visit.page("guided/review.html", queue=queue, start=start)
 
 
 @router.post("/start")
@@ -36,12 +39,17 @@ def start_review(
     limit: Annotated[int, Form(ge=1, le=100)],
     topic: Text = "",
     within: Text = "",
+    base: Text = "",
 ) -> Response:
-    """Choose the pages to review, perhaps for one topic or `within` one set."""
+    """Choose the pages to review, perhaps for one topic or `within` one set.
+
+    The choice builds on `base`, or else on the model in use.
+    """
     arguments = {
         "limit": limit,
         "topic": topic or None,
         "sets": [within] if within else [],
+        "base": base or None,
         "words": WORDS,
     }
     return visit.run_as_job("review", arguments, then="/training/review")

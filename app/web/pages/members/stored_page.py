@@ -7,7 +7,7 @@ from pydantic import Json
 
 from pagesieve.app.actions.index.check_page import WORDS
 from pagesieve.app.actions.index.public_addresses import page_at, page_for_visitor, public_urls
-from pagesieve.app.actions.index.why import why
+from pagesieve.app.actions.index.why import NEAREST_PAGES, why
 from pagesieve.app.actions.labels.corrections import ShownVerdict, corrected_topics, correction
 from pagesieve.app.actions.labels.reports import MAX_NOTE, member_reports, report_verdict
 from pagesieve.app.web.access import routes
@@ -22,7 +22,8 @@ router = routes("member", "/page")
 def stored_page(visit: CurrentVisit, url: str) -> Response:
     """Show a page's text and verdict, with a form to correct the verdict."""
     workspace = visit.workspace
-    explanation = why(workspace, _indexed_url(visit, url), words=WORDS)
+    nearest = NEAREST_PAGES if visit.may("trainer") else 0  # Labels are for trainers to see.
+    explanation = why(workspace, _indexed_url(visit, url), words=WORDS, nearest=nearest)
     page_url = explanation.url
     indexed = workspace.index().get([page_url], text=True).get(page_url)
     if not indexed:
@@ -41,7 +42,7 @@ def stored_page(visit: CurrentVisit, url: str) -> Response:
         "members/page.html",
         indexed=indexed,
         address=public_urls(workspace).of(page_url),
-        words=explanation.words,
+        explanation=explanation,
         reported=own_report,
         shown=shown,
         relevant=relevant,
@@ -60,7 +61,7 @@ def report(
     shown: Annotated[Json[ShownVerdict] | None, Form()] = None,
 ) -> Response:
     """Report to the trainers where the member's answer differs from the verdict `shown`."""
-    current = why(visit.workspace, _indexed_url(visit, url), words=0)
+    current = why(visit.workspace, _indexed_url(visit, url), words=0, nearest=0)
     if shown is None:
         shown = ShownVerdict(current.relevant, current.topics)
 

@@ -106,10 +106,45 @@ def test_single_topics_alone_teach_a_model_and_a_dictionary(workspace, fill):
         topic = "wasser" if number < 30 else "abfall"
         page["also_topics" if topic in page["url"] else "not_topics"] = [topic]
     fill(pages)
-    assert count_labels(workspace).teach_topics
+    assert count_labels(workspace).with_topics == 60
     pagesieve.train(workspace, "new", base="none")
     assert workspace.models.load("new").topics == ("abfall", "wasser")
     pagesieve.build_dictionary(workspace, "best", size=3)
     assert len(pagesieve.get_dictionary(workspace, "best").terms) >= 6
     asked = [x.url for x in pagesieve.review(workspace, topic="wasser") if x.kind == "unlabelled"]
     assert asked and set(asked) <= {page["url"] for page in pages[30:]}
+
+
+def test_topic_given_to_a_set_leaves_the_others_to_the_model_and_unjudged(workspace, fill):
+    fill([BOTH])
+    guessed = topics_of(workspace)
+    pagesieve.add_set(workspace, "all")
+    pagesieve.label(workspace, "all", also_topics=["Sport"], pin=True)
+    assert topics_of(workspace) == guessed | {"sport"}
+    assert targets(workspace, "sport", "wasser") == [1, UNJUDGED]
+
+    pagesieve.label(workspace, "all", topics=["wasser"])
+    assert topics_of(workspace) == guessed
+    assert targets(workspace, "sport", "wasser") == [0, 1]
+
+
+def test_no_on_a_page_beats_a_subtopic_of_its_set(workspace, fill):
+    fill([BOTH])
+    pagesieve.add_set(workspace, "all")
+    pagesieve.add_topic(workspace, "Moore", parent="boden")
+    pagesieve.label(workspace, URL, not_topics=["boden"])
+    assert pagesieve.label(workspace, "all", also_topics=["moore"]).outranked == 1
+    assert targets(workspace, "moore", "boden") == [0, 0]
+    with pytest.raises(pagesieve.PagesieveError, match="used by labels"):
+        pagesieve.remove_topic(workspace, "moore")
+
+
+@pytest.mark.parametrize(("pin", "holds"), [(False, "ticked"), (True, "none")])
+def test_topic_of_a_set_conflicts_with_a_set_of_no_topics(workspace, fill, pin, holds):
+    fill([BOTH])
+    pagesieve.add_set(workspace, "ticked")
+    pagesieve.add_set(workspace, "none")
+    pagesieve.label(workspace, "ticked", also_topics=["boden"])
+    (conflict,) = pagesieve.label(workspace, "none", topics=[], pin=pin).conflicts
+    assert conflict.holds == holds
+    assert targets(workspace, "boden") == [holds == "ticked"]
