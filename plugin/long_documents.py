@@ -24,10 +24,11 @@ if TYPE_CHECKING:
 _LEAST_PASSAGES = 4
 # So many passages are judged in full, if their words bring them this near to the threshold.
 _BEST_PASSAGES = 3
-_NEAR_THRESHOLD = 0.5
+_NEAR_THRESHOLD = 1.0
 # Each passage is another chance of a false yes. So its log-odds are lowered by this number times
-# the logarithm of how many there are.
-_MANY_CHANCES = 0.5
+# the logarithm of how many there are. It is less for a meeting, where each is surely a subject.
+_MANY_CHANCES = 0.4
+_MANY_CHANCES_IN_MEETING = 0.1
 # The cosine of unrelated passages is about 0.59, and that of an article's 0.69. A passage's mean
 # cosine with a few others lowers its log-odds by so much for each hundredth above the limit.
 _COMPARED_PASSAGES = 4
@@ -64,11 +65,15 @@ def score_with_passages(model: Model, counts: Counts) -> Scores:
     page_of = passages.pages()
     chosen = _promising(model, passages, scores.log_odds[:, 0], cut)
     found = score_texts(model, passages.counts.take(chosen))
-    relevance = found.log_odds[:, 0] - _MANY_CHANCES * np.log(passages.per_page[page_of[chosen]])
-
+    relevance = found.log_odds[:, 0].copy()
     for number in np.flatnonzero(relevance >= cut).tolist():
         document = _document(counts, passages, page_of[chosen[number]])
-        if not document.is_a_meeting:
+        chances = np.log(len(document.passages))
+        if document.is_a_meeting:
+            relevance[number] -= _MANY_CHANCES_IN_MEETING * chances
+            continue
+        relevance[number] -= _MANY_CHANCES * chances
+        if relevance[number] >= cut:  # Or else encoding more passages would be wasted.
             relevance[number] -= _for_belonging(model, passages, chosen[number], document)
 
     best_last = np.argsort(relevance.round(4), kind="stable")

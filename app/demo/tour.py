@@ -17,8 +17,8 @@ from pagesieve.plugin.starter import BUNDLED
 from pagesieve.store.workspace import Workspace
 
 MODEL = "musterau"
-# So many false alarms are corrected, and so many misses. One label moves a page that the model was
-# sure of just past the threshold, which leaves the pages like it just short.
+# So many false alarms are corrected, and so many misses. Where the model was sure, one label may
+# leave the pages like it just short of the threshold.
 _CORRECTIONS_OF_A_KIND = 2
 # The demo of version 0.2.0 labelled these, and a folder may still hold them.
 _FORMER_SETS = ("musterau-environment", "musterau-other")

@@ -35,7 +35,8 @@ def training_files(data: Path, scratch: Path) -> list[Path]:
         labels[label["url"]] = label
 
     town_pages = scratch / "town-pages.jsonl"
-    with gzip.open(data / "de/web/berlin-unlabelled.jsonl.gz") as lines, town_pages.open("w") as out:
+    unlabelled = data / "de/web/berlin-unlabelled.jsonl.gz"
+    with gzip.open(unlabelled) as lines, town_pages.open("w") as out:
         for line in lines:
             page = json.loads(line)
             if page["url"] in labels:

@@ -105,7 +105,8 @@ def _split(page: Page) -> Iterator[Line]:
                 may_be_heading=follows_sentence and looks_like_heading,
             )
 
-        if not text or text.endswith(_SENTENCE_ENDS):
+        is_paragraph = len(text) > _LONGEST_HEADING  # No printed line is so long.
+        if not text or is_paragraph or text.endswith(_SENTENCE_ENDS):
             follows_sentence = True
         elif not is_routine or text.endswith(":"):
             follows_sentence = False

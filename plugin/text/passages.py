@@ -4,6 +4,7 @@ Both depend on nothing but the stored text, so every path finds the same. Models
 the cache of counts holds them: another rule needs another format of both.
 """
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -16,6 +17,10 @@ from pagesieve.plugin.text.outline import FEW_HEADINGS, Line, lines_of, runs_on
 _OPENING = 700
 # A shorter page is one piece. Nine in ten press releases are.
 _LONG_PAGE = 3500
+# Minutes are cut from this size on, if they have so many items.
+_LONG_AGENDA = 1000
+_MANY_ITEMS = 4
+_AGENDA_LINE = re.compile(r"\n(?:TOP|Tagesordnungspunkt|Traktandum) ?\d")
 # A passage of at least this size ends before a heading, before a line that may be one, or anywhere.
 _BEFORE_HEADING = 150
 _BEFORE_POSSIBLE_HEADING = 500
@@ -56,7 +61,7 @@ def opening_of(page: Page) -> str:
 
 def passages_of(page: Page) -> list[Passage]:
     """Cut a long page into passages, at its headings where it has any. A short one has none."""
-    if len(page.text_without_breaks) < _LONG_PAGE:
+    if not _is_long(page.text_without_breaks):
         return []
 
     lines = lines_of(page)
@@ -77,6 +82,13 @@ def passages_of(page: Page) -> list[Passage]:
         if headings and is_divided:
             last_heading = headings[-1]
     return passages if len(passages) > 1 else []
+
+
+def _is_long(text: str) -> bool:
+    """Tell whether a text is judged by its passages: for its size, or for its many agenda items."""
+    if len(text) >= _LONG_PAGE:
+        return True
+    return len(text) >= _LONG_AGENDA and len(_AGENDA_LINE.findall(text)) >= _MANY_ITEMS
 
 
 def _group(lines: Sequence[Line]) -> Iterator[list[Line]]:

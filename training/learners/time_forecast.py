@@ -5,12 +5,10 @@ from collections.abc import Callable
 from importlib import import_module
 
 from pagesieve.plugin.errors import PagesieveError
-from pagesieve.plugin.messages import Message
 from pagesieve.plugin.scorers.terms import Core
 from pagesieve.training.learners.training_data import TrainingData
 
-_HOUR = 3600
-PATIENCE = _HOUR
+PATIENCE = 3600
 """A run of more seconds starts only when asked for."""
 # The size of the trial. With up to twice as many pages, no forecast is made.
 _TRIAL_PAGES = 1500
@@ -45,10 +43,3 @@ def forecast_seconds(
     whole_fits = 1 + folds * (1 - 1 / folds) ** growth
     on_sample = whole_fits * (fitted - started) + (scored - fitted)
     return float(on_sample * (data.page_count / _TRIAL_PAGES) ** growth)
-
-
-def duration(seconds: float) -> Message:
-    """Word a time in minutes or, from an hour and a half, in hours."""
-    if seconds >= 1.5 * _HOUR:
-        return Message("{hours:,.0f} hours", hours=seconds / _HOUR)
-    return Message("{minutes:.0f} minutes", minutes=seconds / 60)

@@ -16,12 +16,13 @@ from pagesieve.plugin.scorers.linear import LinearScorer
 from pagesieve.plugin.scorers.terms import Core, TermScorer
 from pagesieve.plugin.text.counts import Floats, count_pages
 from pagesieve.plugin.text.features import text_keys
+from pagesieve.store.progress import duration
 from pagesieve.training.calibration.probabilities import calibrate, site_weights
 from pagesieve.training.calibration.thresholds import with_best_f1_thresholds
 from pagesieve.training.data.groups import Fitted, Group
 from pagesieve.training.learners.interface import Task
 from pagesieve.training.learners.step_counter import step_counter
-from pagesieve.training.learners.time_forecast import PATIENCE, TooSlow, duration, forecast_seconds
+from pagesieve.training.learners.time_forecast import PATIENCE, TooSlow, forecast_seconds
 from pagesieve.training.learners.training_data import TrainingData
 
 # The usual log-odds of one standard deviation of the scores, and the share of it that

@@ -25,7 +25,7 @@ _LEAST_PRESUMED = 10
 # A page is left out if it is nearer to the ticked pages than this share of those themselves.
 _LOOKALIKE_QUANTILE = 0.25
 # But no more than this share of the pages is.
-_MOST_LOOKALIKES = 0.3
+_MOST_LOOKALIKES = 0.5
 
 
 def thinly_judged(topics: list[str], examples: Examples, background: Background) -> list[str]:
@@ -35,10 +35,12 @@ def thinly_judged(topics: list[str], examples: Examples, background: Background)
     thin = []
     for topic, target in zip(topics, examples.targets(topics).T, strict=True):
         on_its_sites = np.isin(examples.sites, examples.sites[target == 1])
-        negatives = (is_complete & on_its_sites & (target == 0)).sum()
-        if negatives >= max(_ENOUGH_NEGATIVES, (target == 1).sum()):
+        negatives = on_its_sites & (target == 0)
+        if (negatives & is_complete).sum() >= max(_ENOUGH_NEGATIVES, (target == 1).sum()):
             continue
-        if len(_unjudged(examples, background(), topic)) >= _LEAST_PRESUMED:
+        # Where most pages are judged, the few others may well be those with the topic.
+        unjudged = _unjudged(examples, background(), topic)
+        if len(unjudged) >= max(_LEAST_PRESUMED, negatives.sum()):
             thin.append(topic)
     return thin
 

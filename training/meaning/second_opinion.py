@@ -32,7 +32,7 @@ _TOPIC_BAND_BESIDE_RELEVANCE = (-0.4, 0.5)
 _MANY_SITES = 5
 _OF_EACH_CLASS = 5
 _USUAL_SHARE_RELEVANT = 0.1
-_HIGHEST_THRESHOLD = 0.7
+_HIGHEST_THRESHOLD = 0.65
 # A threshold keeps so many log-odds above a page that is like no labelled one, up to the cap.
 _ABOVE_UNRELATED = 1.0
 _HIGHEST_FOR_UNRELATED = 0.9
@@ -76,7 +76,9 @@ def with_meaning(fitted: Fitted, task: Task) -> Fitted:
     meaning = _side_by_side(scorers)
     thresholds = np.maximum(fitted.thresholds, _above_unrelated_pages(meaning, fitted))
     if RELEVANCE in task.outputs:
-        thresholds[0] = max(thresholds[0], _relevance_threshold(groups[0]))
+        for_whole_sites = _relevance_threshold(groups[0])
+        thresholds[0] = max(thresholds[0], for_whole_sites)
+        meaning = _alone_at_even_odds(meaning, for_whole_sites)
 
     (part,) = fitted.parts
     fitted = replace(
@@ -114,6 +116,17 @@ def _relevance_threshold(group: Group) -> float:
     # The share of whole sites is only presumed, so the threshold goes half the way.
     threshold = probabilities_of((labelled - usual) / 2)
     return float(threshold.clip(0.5, _HIGHEST_THRESHOLD).round(2))
+
+
+def _alone_at_even_odds(meaning: MeaningScorer, threshold: float) -> MeaningScorer:
+    """Let relevance by meaning alone reach a raised threshold at even odds. The join stays.
+
+    Alone it is less sure of any page, and would miss a third of the relevant ones.
+    """
+    raised = np.zeros(len(meaning.bias))
+    raised[0] = log_odds_of(np.array(threshold)).round(4)
+    shifts = meaning.shifts - meaning.meaning_shares * raised
+    return replace(meaning, bias=meaning.bias + raised, shifts=shifts)
 
 
 def _band_of(group: Group, fitted: Fitted) -> Floats:

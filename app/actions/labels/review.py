@@ -168,7 +168,9 @@ def _train_reviewer(
         examples = _without_words(examples, blocked)
         pages = Identities.of(examples.urls, examples.counts)
         taught = outputs_taught(examples, pages, plan, topics)
-        if not taught.all:
+        # Labels on topics alone do not turn a question about the base's relevance into another.
+        asks_base = not topic and _judges_relevance(base_model, examples)
+        if not taught.all or (asks_base and RELEVANCE not in taught.all):
             raise nothing_to_learn(examples)
         outputs = _outputs_in_question(taught.all, topic, topics)
         blended = learn(
@@ -190,6 +192,13 @@ def _train_reviewer(
     is_fitted_anew = [not blended.base_weights.get(output) for output in blended.fitted.outputs]
     corrects_base = not any(is_fitted_anew)
     return _Reviewer(blended.model, outputs, examples, doubted, corrects_base)
+
+
+def _judges_relevance(model: Model | None, examples: Examples) -> bool:
+    """Tell whether a model judges the relevance of pages like these."""
+    if model is None or RELEVANCE not in model.outputs:
+        return False
+    return model.knows_words_of(next(iter(examples.languages()), None))
 
 
 def _blocked_words(workspace: Workspace, languages: Sequence[str]) -> BlockedWords | None:
