@@ -1,10 +1,11 @@
 """The workspace's SQLite database: opening it, and bringing its format up to date."""
 
+import json
 import sqlite3
 import threading
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
-from functools import lru_cache
+from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -182,10 +183,23 @@ def _modification_times(path: Path) -> tuple[int, ...]:
 
 
 def _migrate(connection: sqlite3.Connection, path: Path) -> None:
-    """Run the scripts that the database still lacks, each in a transaction of its own."""
-    for version in range(_version(connection, path), len(_MIGRATIONS)):
-        script = _MIGRATIONS[version].read_text(encoding="utf-8")
-        connection.executescript(f"BEGIN; {script}; PRAGMA user_version = {version + 1}; COMMIT")
+    """Run the scripts that the database still lacks, in one transaction.
+
+    A script can read the format that the upgrade began with from `user_version`, which is 0 in a
+    new workspace, and can look at the files beside the database with `file_stems(pattern)`.
+    """
+    lacking = _MIGRATIONS[_version(connection, path) :]
+    if not lacking:  # Another process was quicker.
+        return
+
+    connection.create_function("file_stems", 1, partial(_file_stems, path.parent))
+    script = ";\n".join(file.read_text(encoding="utf-8") for file in lacking)
+    connection.executescript(f"BEGIN; {script}; PRAGMA user_version = {len(_MIGRATIONS)}; COMMIT")
+
+
+def _file_stems(folder: Path, pattern: str) -> str:
+    """List the names of the files that match, without their suffix, as a JSON array."""
+    return json.dumps([file.stem for file in folder.glob(pattern)])
 
 
 def _version(connection: sqlite3.Connection, path: Path) -> int:

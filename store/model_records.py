@@ -1,7 +1,8 @@
-"""Reads a model's record of how it was made, without figures that came from learned pages."""
+"""Reads the records of older models: without flattering figures, and with today's names."""
 
 from __future__ import annotations
 
+import dataclasses
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
@@ -9,6 +10,7 @@ from msgspec import UNSET
 from msgspec.structs import replace
 
 from pagesieve.plugin.model_record import ModelRecord, RecordedQuality
+from pagesieve.plugin.starter import OLD_STARTER_ID
 
 if TYPE_CHECKING:
     from pagesieve.plugin.model import Model
@@ -38,6 +40,25 @@ def record_of(model: Model) -> ModelRecord:
             notes=("Its training gave no fair figures. Test it on other pages.", *notes),
         )
     return replace(model.made, validation=checked)
+
+
+def with_old_starter_named(model: Model, name: str) -> Model:
+    """Copy a model, with this name wherever its record says "starter" for the starter of 0.2.0."""
+    made = model.made
+    # Today's starter uses meaning, and so does a copy of it.
+    if made.threshold_of == "starter" and not model.uses_meaning:
+        made = replace(made, threshold_of=name)
+
+    # The released versions recorded no id, and had no other starter.
+    if made.base == "starter" and made.base_id in (UNSET, OLD_STARTER_ID):
+        made = replace(made, base=name, base_id=OLD_STARTER_ID)
+        if made.validation:
+            notes = tuple(
+                note.replace("improve on starter,", f"improve on {name},")
+                for note in made.validation.notes
+            )
+            made = replace(made, validation=replace(made.validation, notes=notes))
+    return dataclasses.replace(model, made=made)
 
 
 def _is_flattered(model: Model, notes: Sequence[str]) -> bool:

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from pagesieve.plugin.errors import PagesieveError
-from pagesieve.plugin.starter import BUNDLED
+from pagesieve.plugin.starter import OLD_STARTER, STARTER, STARTER_WORDS
 from pagesieve.store.database import Database
 from pagesieve.store.folders import make_folder, remove_drafts
 from pagesieve.store.names import checked_name, unknown
@@ -62,23 +62,41 @@ class Models:
     def names(self) -> list[str]:
         """List the names of all models, the bundled ones too."""
         names = {path.stem for path in self._folder.glob("*.model")}
-        return sorted(names | BUNDLED.keys())
+        return sorted(names | self.bundled().keys())
+
+    def bundled(self) -> dict[str, Path]:
+        """Return the files of the models that come with pagesieve, by their names here."""
+        files = {"starter": STARTER, self.words_starter(): STARTER_WORDS}
+        old_starter = self.old_starter()
+        if old_starter:
+            files[old_starter] = OLD_STARTER
+        return files
+
+    def words_starter(self) -> str:
+        """Name the starter that needs no encoder. An older model may have taken its usual name."""
+        return self._database.recall("name of starter-words") or "starter-words"
+
+    def old_starter(self) -> str | None:
+        """Name the starter of 0.2.0, which only a workspace from that time has."""
+        return self._database.recall("name of starter-0.2") or None
 
     def path(self, name: str | None = None) -> Path:
         """Return the file of a model, by default of the one in use, or raise NotFound."""
         name = name or self.in_use()
         if name not in self.names():
             raise unknown("model", name, self.names())
-        if name in BUNDLED:
-            return BUNDLED[name]
-        return self._folder / f"{name}.model"
+        return self.bundled().get(name, self._folder / f"{name}.model")
 
     def load(self, name: str | None = None, keep_vectors: bool = True) -> "Model":
         """Load a model, by default the one in use. It judges by the workspace's vectors.
 
         Without `keep_vectors` it adds none to them, as befits pages that are not to be indexed.
         """
-        return _load(self.path(name)).with_vectors(self.vectors(keep_vectors))
+        from pagesieve.store.model_records import with_old_starter_named  # Slow to import.
+
+        model = _load(self.path(name))
+        model = with_old_starter_named(model, self.old_starter() or OLD_STARTER.stem)
+        return model.with_vectors(self.vectors(keep_vectors))
 
     def require_encoder(self, name: str | None = None) -> None:
         """Fetch the encoder if a model needs it, so that a command stops before it has written.
@@ -183,17 +201,17 @@ class Models:
         return name if name in self.names() else None
 
     def newest_first(self) -> list[str]:
-        """List the names by the age of their files, with the starter last."""
+        """List the names by the age of their files, with the bundled models last."""
         return sorted(self.names(), key=self._time_added, reverse=True)
 
     def _time_added(self, name: str) -> int:
-        if name in BUNDLED:
+        if name in self.bundled():
             return 0
         return self.path(name).stat().st_mtime_ns
 
     def _check_unused(self, name: str) -> None:
-        """Refuse to remove the starter, or a model that any index has in use."""
-        if name in BUNDLED:
+        """Refuse to remove a bundled model, or one that any index has in use."""
+        if name in self.bundled():
             raise PagesieveError("The model {name!r} is bundled and must stay.", name=name)
         if name == self.in_use():
             raise PagesieveError("The model {name!r} is in use and must stay.", name=name)

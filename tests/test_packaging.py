@@ -20,6 +20,9 @@ def test_wheel_built_from_the_sdist_holds_every_file(tmp_path):
     expected = {
         path.relative_to(ROOT).as_posix() for path in files if "__pycache__" not in path.parts
     }
+    starter_files = {name.removeprefix("pagesieve/plugin/starter/") for name in packed}
+    assert starter_files >= {"starter.model", "starter-words.model", "starter-0.2.model"}
+    assert starter_files >= {"written-pages.jsonl", "written-vectors.npy"}
     assert packed == {
         f"pagesieve/{name}" for name in expected | {"__init__.py", "__init__.pyi", "py.typed"}
     }

@@ -3,53 +3,14 @@
 Each is made here by that version's code.
 """
 
-import json
-import os
-import subprocess
-import sys
-
 import pytest
-from manual import ROOT
-from samples import labelled_pages, write_lines
+from releases import RELEASES, Release
+from samples import FILLER, WORDS, labelled_pages, write_lines
 from websites import articles, moved
 
 import pagesieve
 
-RELEASES = {"database 1": "1484136", "database 2": "c2a21d0", "database 3": "0d030ca"}
 LISTINGS = ["export", "sets list", "sites list", "topics list", "dictionary list"]
-
-
-class Release:
-    """Runs the command of an earlier commit in a workspace."""
-
-    def __init__(self, commit, code, folder):
-        code.mkdir()
-        archive = subprocess.run(
-            ["git", "archive", commit], cwd=ROOT, capture_output=True, check=True
-        )
-        subprocess.run(["tar", "-x", "-C", code], input=archive.stdout, check=True)
-        self._environment = os.environ | {"PYTHONPATH": str(code / ".pkg")}
-        self._folder = folder
-        assert self.python("import pagesieve; print(pagesieve.__file__)").startswith(str(code))
-
-    def python(self, program, *arguments):
-        command = [sys.executable, "-c", program, *arguments]
-        done = subprocess.run(
-            command, cwd=self._folder, env=self._environment, capture_output=True, text=True
-        )
-        assert done.returncode == 0, done.stderr
-        return done.stdout
-
-    def run(self, *lines):
-        """Run several commands in one process, and return the JSON that each prints."""
-        program = (
-            "import sys; from pagesieve.app.cli.main import cli\n"
-            "for line in sys.argv[1:]:\n"
-            "    assert not cli([*line.split(), '--json'], standalone_mode=False), line\n"
-            "    sys.stdout.buffer.write(b'\\0')"
-        )
-        outputs = self.python(program, *lines).split("\0")[:-1]
-        return [[json.loads(line) for line in output.splitlines()] for output in outputs]
 
 
 def holds(new, old):
@@ -109,6 +70,95 @@ def test_workspace_of_an_early_release_opens_whole(
 ):
     release = Release(RELEASES[version], tmp_path_factory.mktemp("release") / "code", shell.folder)
     check_workspace(shell, website, make_workspace(release, shell.folder, website))
+
+
+UNUSUAL_PAGES = [
+    {"url": "https://d.example/short", "title": "Lärm"},
+    {"url": "https://d.example/too-short", "title": "Seite 2"},
+    {
+        "url": "https://d.example/english",
+        "text": "The city collects the waste every week, and protects the rivers from pollution.",
+    },
+    {
+        "url": "https://d.example/long",
+        "title": "Niederschrift",
+        "text": "\n".join(
+            f"TOP {number}\n" + " ".join([WORDS["" if number != 7 else "wasser"], *FILLER] * 15)
+            for number in range(1, 11)
+        ),
+    },
+]
+OWN_MODELS = {"on-starter": "", "alone": "--base none", "bayes": "--algorithm nb"}
+
+
+def verdicts_in_index(workspace):
+    return {page["url"]: page["verdict"] for page in pagesieve.export_pages(workspace)}
+
+
+@pytest.mark.parametrize("version", ["database 1", "database 3"])
+def test_models_of_a_release_keep_their_ids_and_verdicts(
+    workspace, shell, tmp_path_factory, version
+):
+    release = Release(RELEASES[version], tmp_path_factory.mktemp("release") / "code", shell.folder)
+    write_lines(shell.folder / "pages.jsonl", labelled_pages(36) + UNUSUAL_PAGES)
+    training = [f"train {name} {options}" for name, options in OWN_MODELS.items()]
+    release.run("import pages.jsonl", *training)
+    names = ["starter", *OWN_MODELS]
+    listed, *classified = release.run(
+        "models list", *(f"classify pages.jsonl --model {name}" for name in names)
+    )
+    ids = {model["name"]: model["id"] for model in listed}
+
+    for name, before in zip(names, classified, strict=True):
+        present_name = "starter-0.2" if name == "starter" else name
+        assert pagesieve.get_model(workspace, present_name).id == ids[name]
+        assert holds(shell.json("classify", "pages.jsonl", "--model", present_name), before), name
+        assert pagesieve.rescore(workspace, model=present_name).pages == len(before)
+        in_index = verdicts_in_index(workspace)
+        for verdict in before:
+            assert verdict.items() >= in_index[verdict["url"]].items(), name
+
+
+def test_starter_of_a_release_stays_in_use_until_it_is_replaced(
+    workspace, shell, fill, website, tmp_path_factory
+):
+    code = tmp_path_factory.mktemp("release") / "code"
+    release = Release(RELEASES["database 3"], code, shell.folder)
+    website.pages = articles(3)
+    write_lines(shell.folder / "pages.jsonl", labelled_pages(36) + UNUSUAL_PAGES)
+    release.run(
+        f"sites add stadt {website.url}",
+        "crawl --delay 0",
+        "import pages.jsonl",
+        "train own",
+        "sample draw check --size 20",
+    )
+    before = verdicts_in_index(workspace)
+
+    def without_encoder(line):
+        return shell.json(*line.split(), env={"PAGESIEVE_ENCODER": str(code / "missing")})
+
+    url = "https://d.example/long"
+    assert without_encoder(f"why {url}")[0]["model"] == "starter-0.2"
+    assert without_encoder("sample report check")[0]["model"] == "starter-0.2"
+    without_encoder(f"label {url} --relevant")
+    without_encoder(f"label {url} --clear")
+    website.pages["/artikel/1"] += "<!-- The page has not changed in its text. -->"
+    without_encoder("crawl --delay 0")
+    (dry_run,) = without_encoder("rescore --dry-run")
+    assert (dry_run["model"], dry_run["written"]) == ("starter-0.2", 0)
+    assert verdicts_in_index(workspace) == before
+    assert "rescore --model starter --dry-run" in shell("overview")
+
+    pagesieve.rescore(workspace, model="starter")
+    assert verdicts_in_index(workspace) != before
+    assert not pagesieve.overview(workspace).has_old_starter
+    pagesieve.rescore(workspace, model="starter-0.2")
+    assert verdicts_in_index(workspace) == before
+
+    assert pagesieve.get_model(workspace, "own").made["base"] == "starter-0.2"
+    fill(labelled_pages(18, seed=2, sites=["e.example"]))
+    assert without_encoder("evaluate own --learning-curve")[0]["learning_curve"]
 
 
 JOBS = """

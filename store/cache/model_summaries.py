@@ -14,7 +14,7 @@ from pagesieve.plugin.errors import PagesieveError
 from pagesieve.store.model_records import record_of
 from pagesieve.store.workspace import Workspace
 
-FORMAT = 2
+FORMAT = 3
 
 
 class ModelSummary(msgspec.Struct, frozen=True):

@@ -13,7 +13,8 @@ class Overview:
     """The numbers of pages in an index.
 
     `model` is the one in use, and `stale` counts the pages that it has not judged. In `by_model`,
-    a model that the workspace lacks goes by its id.
+    a model that the workspace lacks goes by its id. `has_old_starter` says that the model in use
+    is the starter of 0.2.0, which `starter` improves on.
     """
 
     index: str
@@ -25,6 +26,7 @@ class Overview:
     by_topic: dict[str, Total]
     by_model: dict[str, Total]
     unclassified: dict[str, int]
+    has_old_starter: bool
 
 
 def overview(workspace: Workspace) -> Overview:
@@ -49,6 +51,7 @@ def overview(workspace: Workspace) -> Overview:
         by_topic=totals.by_topic,
         by_model=by_model,
         unclassified={reason: total.pages for reason, total in totals.unclassified.items()},
+        has_old_starter=in_use == workspace.models.old_starter(),
     )
 
 

@@ -30,6 +30,12 @@ def format_overview(overview: Overview) -> str:
         )
 
     lines = [headline]
+    if overview.has_old_starter:
+        lines.append(
+            f"{overview.model} is in use, and a better starter has come with pagesieve. See what it"
+            " would change with `pagesieve rescore --model starter --dry-run`."
+        )
+
     groups = {"site": overview.by_site, "topic": overview.by_topic, "model": overview.by_model}
     for heading, totals in groups.items():
         if totals:

@@ -53,7 +53,7 @@ def test_model_moves_between_workspaces(workspace, shell, fill):
     shell("models", "export", "mine")
     shell("models", "import", "mine.model", "copy")
     shell("models", "use", "copy")
-    copy, mine, starter = shell.json("models", "list")
+    copy, mine, starter, _starter_words = shell.json("models", "list")
     assert copy["id"] == mine["id"] != starter["id"] and copy["in_use"]
     assert "svm from 60 pages" in shell("models", "show")
 
@@ -61,11 +61,11 @@ def test_model_moves_between_workspaces(workspace, shell, fill):
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [
-        ("rescore --model missing", "There is no model 'missing'. Choose from: starter."),
+        ("rescore --model missing", "no model 'missing'. Choose from: starter, starter-words."),
         ("train new --set missing", "There is no set 'missing'."),
         ("search --index missing", "There is no index 'missing'."),
         ("search --topic missing", "There is no topic 'missing'."),
-        ("train new", "Every labelled page is relevant"),
+        ("train new --base none", "Every labelled page is relevant"),
         ("train starter", "is taken"),
         ("train ../outside", "no valid model name"),
         ("train new --algorithm magic", "There is no algorithm 'magic'."),

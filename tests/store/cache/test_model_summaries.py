@@ -2,7 +2,7 @@ import subprocess
 import sys
 
 import pagesieve
-from pagesieve.store.cache.model_summaries import model_with_id
+from pagesieve.store.cache.model_summaries import FORMAT, model_with_id
 
 
 def test_summary_follows_a_name_that_is_used_again_and_survives_damage(tmp_path):
@@ -17,7 +17,7 @@ def test_summary_follows_a_name_that_is_used_again_and_survives_damage(tmp_path)
     )
     assert [model_with_id(workspace, id) for id in (first.id, second.id)] == [None, "mine"]
     assert pagesieve.get_model(workspace, "mine") == second
-    (workspace.home / "cache" / "mine.model-2.json").write_bytes(b'{"id": "\xff')
+    (workspace.home / "cache" / f"mine.model-{FORMAT}.json").write_bytes(b'{"id": "\xff')
     assert pagesieve.get_model(workspace, "mine") == second
 
 
@@ -31,5 +31,5 @@ def test_models_are_listed_again_without_loading_one(tmp_path):
     )
     assert (
         subprocess.check_output([sys.executable, "-c", script], cwd=tmp_path, text=True)
-        == "2 False\n"
+        == "3 False\n"
     )

@@ -28,7 +28,8 @@ def test_compare_ranks_every_learner_with_every_dictionary_on_one_split(workspac
     assert {row.quality.relevance.judged for row in result.rows} == {result.pages}
     f1 = [row.score.f1 for row in result.rows]
     assert f1 == sorted(f1, reverse=True) and f1[0] > 0.9
-    assert workspace.models.names() == ["starter"] and not workspace.dictionaries.names()
+    assert workspace.models.names() == ["starter", "starter-words"]
+    assert not workspace.dictionaries.names()
 
 
 def test_no_dictionary_is_tested_on_the_pages_that_chose_it(workspace, fill):
@@ -119,7 +120,8 @@ def test_the_printed_commands_make_the_winner(workspace, fill, shell):
         shell(*shlex.split(line)[1:])
     made = pagesieve.get_model(workspace, "best").made
     method = Method.of(ModelRecord.from_dict(made))
-    assert method == Method("knn", neighbours=3, single_label=True) and made["base"] == "none"
+    assert method == Method("knn", neighbours=3, single_label=True, words_only=True)
+    assert made["base"] == "none"
     assert pagesieve.get_dictionary(workspace, made["dictionary"]).method == "odds-ratio"
 
 

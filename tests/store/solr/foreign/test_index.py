@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import pytest
 from foreign_cores import PAGES, PLAIN, VERSION_FIELD, documents
+from releases import RELEASES, Release
 from samples import write_lines
 
 import pagesieve
@@ -226,3 +227,17 @@ def test_one_page_is_looked_up_by_its_url_or_its_key(foreign):
     assert look_up_page(index, url).id == "doc 1"
     assert look_up_page(index, url, "doc 1").page.text == "Deich"
     assert look_up_page(index, "https://a.example/other", "doc 1") is None
+
+
+def test_index_keeps_the_starter_of_a_release_when_the_default_index_moves_on(
+    foreign, tmp_path_factory
+):
+    core = foreign()
+    (core.folder / "pagesieve.toml").write_text(f'solr = "{core.server.url}"')
+    code = tmp_path_factory.mktemp("release") / "code"
+    release = Release(RELEASES["database 3"], code, core.folder)
+    release.run(f"solr setup --index {core.name}", f"rescore --index {core.name}")
+
+    pagesieve.use_model(pagesieve.Workspace(core.folder), "starter")
+    rescored = pagesieve.rescore(pagesieve.Workspace(core.folder, index=core.name))
+    assert (rescored.model, rescored.written) == ("starter-0.2", 0)
