@@ -89,7 +89,7 @@ def train(
     plan = _with_dictionary(workspace, plan, dictionary)
     base = base or workspace.models.in_use()
     if base == "starter" and not plan.uses_meaning:
-        base = "starter-words"
+        base = workspace.models.words_starter()
     plan = _with_base(workspace, plan, base)
     examples = labelled_examples(workspace, sets)
     plan = replace(plan, former_addresses=former_addresses(workspace, examples.urls, sets))
