@@ -26,7 +26,7 @@ def flip_a_byte(path):
 def test_cache_changes_no_model(workspace, second_index, fill, harm, ledger):
     changed = [page | {"text": f"{page['text']} Biber"} for page in labelled_pages(9)]
     fill(labelled_pages())
-    pagesieve.train(workspace, "earlier")
+    pagesieve.train(workspace, "earlier", base="none")
     harm(
         min(
             (workspace.home / "cache").rglob("*.npz"),
@@ -35,7 +35,7 @@ def test_cache_changes_no_model(workspace, second_index, fill, harm, ledger):
     )
     fill(changed)
     fill(labelled_pages()[9:] + changed, into=second_index)
-    pagesieve.train(workspace, "cached")
-    pagesieve.train(second_index, "fresh")
+    pagesieve.train(workspace, "cached", base="none")
+    pagesieve.train(second_index, "fresh", base="none")
     ids = [pagesieve.get_model(workspace, name).id for name in ("earlier", "cached", "fresh")]
     assert ids[0] != ids[1] == ids[2]
