@@ -13,7 +13,6 @@ from pagesieve.app.actions.models.train import train
 from pagesieve.app.demo.mistakes import Check, Mistake, check_verdicts
 from pagesieve.app.demo.site import serve_town
 from pagesieve.plugin.errors import PagesieveError
-from pagesieve.plugin.starter import BUNDLED
 from pagesieve.store.workspace import Workspace
 
 MODEL = "musterau"
@@ -161,7 +160,7 @@ def _clear_last_demo(workspace: Workspace) -> None:
     urls = [url for url, _site in first_batch]
 
     other_urls = urls
-    other_models = set(workspace.models.names()) - BUNDLED.keys()
+    other_models = set(workspace.models.names()) - workspace.models.bundled().keys()
     if last_town:
         other_urls = [url for url in urls if not url.startswith(last_town)]
         other_models.discard(MODEL)
