@@ -64,7 +64,7 @@ class Encoder:
 def load_encoder() -> Encoder:
     """Return this process's encoder. It is fetched on first use, and loaded once."""
     with _LOADING:
-        return _load(installed_encoder())
+        return _load(installed_encoder(), os.getpid())
 
 
 def encode(texts: Sequence[str]) -> Vectors:
@@ -80,5 +80,6 @@ def unit_length(vectors: Vectors) -> Floats:
 
 
 @cache
-def _load(folder: Path) -> Encoder:
+def _load(folder: Path, _process: int) -> Encoder:
+    """Load it once in each process. A fork lacks its parent's threads, and would wait for them."""
     return Encoder(folder)
