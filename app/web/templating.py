@@ -18,7 +18,6 @@ from pagesieve.app.web.languages import LANGUAGES, locale_of, translations
 from pagesieve.app.web.stored_texts import translate_stored
 from pagesieve.app.web.translation import translate
 from pagesieve.plugin.messages import Message
-from pagesieve.plugin.starter import BUNDLED
 from pagesieve.training.choices import Choice
 from pagesieve.training.dictionary.methods import METHODS
 from pagesieve.training.learners import LEARNERS
@@ -61,7 +60,6 @@ def templates(language: str) -> Environment:
     }
     environment.globals |= {
         "asset": asset,
-        "bundled_models": tuple(BUNDLED),
         "languages": LANGUAGES,
         "plots": plots,
         "registry": {
