@@ -40,6 +40,8 @@ def remove(workspace: Workspace, target: str) -> Removal:
         _record_site_removal(workspace, index, target)
 
     deleted = enforce_removals(workspace, index)
+    if not deleted:  # A killed command may have deleted the page, which searches still find.
+        index.commit()
     return Removal(target, deleted)
 
 
