@@ -142,6 +142,17 @@ def workspace(kept: Path | None) -> Iterator[Bench]:
                 bench("solr", "stop")
 
 
+@contextmanager
+def own_workspace(bench: Bench, name: str) -> Iterator[Bench]:
+    """Give a workspace with labels, vectors and an index of its own, on the benchmark's Solr."""
+    with tempfile.TemporaryDirectory() as folder:
+        settings = f'solr = "{bench.solr_url()}"\nindex = "{name}-{time.time_ns()}"\n'
+        Path(folder, "pagesieve.toml").write_text(settings)
+        own = Bench(Path(folder))
+        own("solr", "start")
+        yield own
+
+
 def run_trials(
     description: str | None, trials: Mapping[str, Callable[[Bench, Path], None]]
 ) -> None:

@@ -13,7 +13,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from bench import Bench, plain_model, run_trials, timed
+from bench import Bench, own_workspace, plain_model, run_trials, timed
 
 SYLLABLES = [a + b for a in "bdfgklmnprstwz" for b in ("a", "e", "i", "o", "u", "an", "er", "ung")]
 
@@ -44,10 +44,12 @@ def stock(bench: Bench, shared: Path) -> None:
             site.stdout.readline()
             url, ours = f"http://127.0.0.1:{port}/", []
             for _ in range(3):
-                pages = bench("crawl", url, "--delay", 0, "--index", new_index(bench, "ours")[0])[
-                    0
-                ]["indexed"]
-                ours.append(bench.seconds)
+                # In a workspace that has kept the vectors, a crawl would encode nothing.
+                with own_workspace(bench, "ours") as own:
+                    pages = own("crawl", url, "--delay", 0)[0]["indexed"]
+                ours.append(own.seconds)
+            with own_workspace(bench, "words") as words:
+                words("crawl", url, "--delay", 0, "--model", "starter-words")
             seconds, _ = timed(
                 sys.executable, plain, "crawl", model, new_index(bench, "plain")[1], url
             )
@@ -55,6 +57,8 @@ def stock(bench: Bench, shared: Path) -> None:
             site.terminate()
     warm = sum(ours[1:]) / 2
     print(f"{pages} pages: plain.py {seconds:.1f} s, pagesieve {warm:.1f} s, {seconds / warm:.1f}x")
+    print(f"its memory: {own.megabytes} MB")
+    print(f"with starter-words: {words.seconds:.1f} s, {seconds / words.seconds:.1f}x")
     print(
         "pagesieve's runs, the first on a cold Solr:"
         f" {', '.join(f'{each:.1f} s' for each in ours)}",

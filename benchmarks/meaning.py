@@ -14,7 +14,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import numpy as np
-from bench import Bench, Line, read_lines, run_trials
+from bench import Bench, Line, own_workspace, read_lines, run_trials
 from quality import calibration_error, f1, relevance, report, topics
 
 from pagesieve.plugin.starter.make import training_files
@@ -148,16 +148,6 @@ def as_document(pages: list[Line], style: str) -> Line:
         return {"url": "https://town.example/plain", "title": "Mitteilungen", "text": text}
     items = [f"TOP {n}: {page['title']}\n{page['text']}" for n, page in enumerate(pages, 1)]
     return {"url": "https://town.example/rat", "title": "Niederschrift", "text": "\n".join(items)}
-
-
-@contextmanager
-def own_workspace(bench: Bench, name: str) -> Iterator[Bench]:
-    """Give a workspace with labels and an index of its own, on the benchmark's Solr."""
-    with tempfile.TemporaryDirectory() as folder:
-        index = f"{name}-{Path(folder).name}".replace("_", "-").strip("-")
-        settings = f'solr = "{bench.solr_url()}"\nindex = "{index}"\n'
-        Path(folder, "pagesieve.toml").write_text(settings)
-        yield Bench(Path(folder))
 
 
 def errors(bench: Bench, model: str, pages: list[Line]) -> int:

@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 
 # The numbers were chosen on documents made of ten press releases, against long single ones.
 _LEAST_PASSAGES = 4
-# So many passages are judged in full, if their words bring them this near to the threshold.
+# So many passages of a meeting are judged in full, if their words bring them this near to the threshold.
 _BEST_PASSAGES = 3
 _NEAR_THRESHOLD = 1.0
 # Each passage is another chance of a false yes. So its log-odds are lowered by this number times
@@ -31,7 +31,7 @@ _MANY_CHANCES = 0.4
 _MANY_CHANCES_IN_MEETING = 0.1
 # The cosine of unrelated passages is about 0.59, and that of an article's 0.69. A passage's mean
 # cosine with a few others lowers its log-odds by so much for each hundredth above the limit.
-_COMPARED_PASSAGES = 4
+_COMPARED_PASSAGES = 3
 _UNRELATED = 0.63
 _FOR_A_HUNDREDTH = 0.75
 # A model of words alone cannot tell, and lowers them by this much.
@@ -63,7 +63,7 @@ def score_with_passages(model: Model, counts: Counts) -> Scores:
 
     cut = log_odds_of(model.thresholds)[0]  # Relevance is always the first output.
     page_of = passages.pages()
-    chosen = _promising(model, passages, scores.log_odds[:, 0], cut)
+    chosen = _promising(model, counts, passages, scores.log_odds[:, 0], cut)
     found = score_texts(model, passages.counts.take(chosen))
     relevance = found.log_odds[:, 0].copy()
     for number in np.flatnonzero(relevance >= cut).tolist():
@@ -89,15 +89,18 @@ def score_with_passages(model: Model, counts: Counts) -> Scores:
     return scores
 
 
-def _promising(model: Model, passages: Passages, page_odds: Floats, cut: float) -> Rows:
+def _promising(model: Model, counts: Counts, passages: Passages, page_odds: Floats, cut: float) -> Rows:
     """Choose the few passages of each document that words rate best."""
     page_of = passages.pages()
     word_odds = score_texts(model.words_alone(), passages.counts).log_odds[:, 0].round(4)
 
-    # A document that is relevant throughout needs no passage to speak for it.
+    # A document that is relevant as a whole needs no passage to speak for it. Only minutes that
+    # are mostly on other subjects are still searched, so that the hit can name the item.
     on_the_subject = np.bincount(page_of, word_odds >= cut, len(passages.per_page))
-    is_settled = (on_the_subject > passages.per_page / 2) & (page_odds >= cut)
-    is_open = ~is_settled & (passages.per_page >= _LEAST_PASSAGES)
+    is_open = passages.per_page >= _LEAST_PASSAGES
+    for row in np.flatnonzero(is_open & (page_odds >= cut)).tolist():
+        is_mostly_other = on_the_subject[row] <= passages.per_page[row] / 2
+        is_open[row] = is_mostly_other and _document(counts, passages, row).is_a_meeting
     has_known_words = np.array([model.knows_words_of(name) for name in passages.counts.languages])
 
     best_first = np.lexsort((-word_odds, page_of))
@@ -105,7 +108,16 @@ def _promising(model: Model, passages: Passages, page_odds: Floats, cut: float) 
     ranks[best_first] = np.arange(len(word_odds)) - np.searchsorted(page_of, page_of)
 
     is_near = word_odds >= cut - _NEAR_THRESHOLD
-    return np.flatnonzero(is_open[page_of] & has_known_words & is_near & (ranks < _BEST_PASSAGES))
+    is_candidate = is_open[page_of] & has_known_words & is_near & (ranks < _BEST_PASSAGES)
+
+    # Outside a meeting a passage has more to overcome, and only the best may try.
+    chosen = []
+    for passage in np.flatnonzero(is_candidate).tolist():
+        document = _document(counts, passages, page_of[passage])
+        needed = cut + _MANY_CHANCES * np.log(len(document.passages)) - _NEAR_THRESHOLD
+        if document.is_a_meeting or (ranks[passage] == 0 and word_odds[passage] >= needed):
+            chosen.append(passage)
+    return np.array(chosen, np.intp)
 
 
 def _document(counts: Counts, passages: Passages, row: int) -> _Document:

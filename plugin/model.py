@@ -35,6 +35,8 @@ from pagesieve.plugin.text.counts import Counts, Flags, Floats, count_pages
 from pagesieve.plugin.text.encoder import DIMENSIONS, Vectors, VectorSource, encode, load_encoder
 from pagesieve.plugin.text.encoder_files import ENCODER, EncoderName
 from pagesieve.plugin.text.features import Keys, text_keys
+from pagesieve.plugin.text.passages import cut_to_opening
+from pagesieve.plugin.text.words import count_words
 from pagesieve.plugin.verdict import Evidence, Verdict
 
 # A page whose different words have fewer letters than this is too short to be judged a no.
@@ -198,8 +200,8 @@ class Model:
         prepared_pages = []
         for page in pages:
             prepared = page.prepared()
-            if not self._knows(prepared.language):  # Counting its words would be wasted.
-                prepared = prepared.without_text()
+            if not self.knows_words_of(prepared.language):  # Counting them all would be wasted.
+                prepared = _shortened(prepared)
             prepared_pages.append(prepared)
 
         urls = [page.url for page in prepared_pages]
@@ -393,6 +395,12 @@ class Model:
             for name, array in correction.arrays().items():
                 arrays[f"correction-{number}/{name}"] = array
         return arrays
+
+
+def _shortened(page: Page) -> Page:
+    """Cut a page to its opening, unless too little text would be left to judge it."""
+    start = cut_to_opening(page)
+    return start if len(count_words(start.text)) >= MIN_LETTERS else page
 
 
 def _check_encoder(header: _Header, path: Path) -> None:

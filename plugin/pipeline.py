@@ -22,7 +22,7 @@ WRITTEN = ("relevance", "relevant", "topics", "unclassified")
 # These are written only if PAGESIEVE_FIELDS names them, so no Item has to declare them.
 OPTIONAL = ("passage",)
 # Items that arrive within this time are judged together, which is several times quicker.
-_GATHER_SECONDS = 0.05
+_GATHER_SECONDS = 0.1
 
 
 class ClassifyPipeline:

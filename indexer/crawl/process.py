@@ -9,6 +9,7 @@ import sys
 import threading
 import time
 from collections.abc import Callable
+from contextlib import suppress
 
 from pagesieve.indexer.extract.reader_pool import Readers
 from pagesieve.plugin.errors import PagesieveError
@@ -17,6 +18,9 @@ from pagesieve.plugin.errors import PagesieveError
 _EXPECTED_ERRORS = (PagesieveError, sqlite3.Error, OSError)
 # New objects between two garbage collections. At Python's default they run far more often.
 _GC_THRESHOLD = 20_000
+# How long a thread may keep Python's lock. At the default of 5 ms, the thread that counts words
+# starves those that feed the readers and the encoder, and a core idles.
+_SWITCH_SECONDS = 0.0003
 
 
 def main() -> None:
@@ -60,18 +64,30 @@ def _crawl(readers: Readers, send: Callable[[object], None]) -> object:
     except _EXPECTED_ERRORS as error:
         return error
 
+    if model.uses_meaning:
+        threading.Thread(target=_load_encoder_early, daemon=True).start()
+
     process = AsyncCrawlerProcess(scrapy_settings(workspace))
     crawler = process.create_crawler(SiteSpider)
     process.crawl(crawler, plan=plan, workspace=workspace, model=model, readers=readers)
 
     gc.freeze()  # What has been loaded so far stays, so collections need not look at it.
     gc.set_threshold(_GC_THRESHOLD)
+    sys.setswitchinterval(_SWITCH_SECONDS)
     _wait_for_second_after(started)
     process.start(install_signal_handlers=False)
 
     if isinstance(crawler.spider, SiteSpider):
         return crawler.spider.result
     return None
+
+
+def _load_encoder_early() -> None:
+    """Load the encoder while the first pages are fetched."""
+    from pagesieve.plugin.text.encoder import load_encoder
+
+    with suppress(PagesieveError):  # The first page that needs it meets the same error.
+        load_encoder()
 
 
 def _wait_for_second_after(started: float) -> None:

@@ -76,6 +76,8 @@ class SiteSpider(Spider):
         """What `start` hands to Scrapy. None ends the crawl."""
         self._outcomes: list[Outcome] = []
         """Those that are not yet recorded."""
+        self._judging: dict[str, asyncio.Future[Item]] = {}
+        """By URL, their pages. These are judged at once, while Solr takes the batch before."""
         self._outcome_characters = 0
         self._writing = asyncio.Lock()
 
@@ -225,6 +227,7 @@ class SiteSpider(Spider):
             outcome = await self._visitor.visit(host, row, indexed)
             self._outcomes.append(outcome)
             if outcome.page:
+                self._judging[outcome.row.url] = self._send_to_pipelines(outcome.page)
                 self._outcome_characters += len(outcome.page.text)
 
             has_enough_pages = len(self._outcomes) >= batches.PAGES
@@ -236,27 +239,15 @@ class SiteSpider(Spider):
         """Judge and record the outcomes so far."""
         async with self._writing:
             outcomes = self._outcomes
+            judging = self._judging
             self._outcomes = []
+            self._judging = {}
             self._outcome_characters = 0
 
             self._frontier.flush()  # A page is not done until its links are stored.
             if outcomes:
-                judged = await self._judge(outcomes)
+                judged = await _with_verdicts(outcomes, judging)
                 await asyncio.to_thread(self._recorder.record, judged)
-
-    async def _judge(self, outcomes: list[Outcome]) -> list[Outcome]:
-        """Send the pages down the item pipelines, and give each outcome its verdict."""
-        futures = {}
-        for outcome in outcomes:
-            if outcome.page:
-                futures[outcome.row.url] = self._send_to_pipelines(outcome.page)
-
-        items = await asyncio.gather(*futures.values())
-        verdicts = {url: item["verdict"] for url, item in zip(futures, items, strict=True)}
-        return [
-            msgspec.structs.replace(outcome, verdict=verdicts.get(outcome.row.url))
-            for outcome in outcomes
-        ]
 
     def _send_to_pipelines(self, page: Page) -> asyncio.Future[Item]:
         judged = asyncio.Future[Item]()
@@ -290,3 +281,15 @@ class SiteSpider(Spider):
         summary.moved = find_moved_sites(self._plan.sites, self._table, self._frontier)
         summary.resumed = self._run.resumed
         summary.seconds = round(self._seconds_used(), 1)
+
+
+async def _with_verdicts(
+    outcomes: list[Outcome], judging: dict[str, asyncio.Future[Item]]
+) -> list[Outcome]:
+    """Wait for the item pipelines, and give each outcome its verdict."""
+    items = await asyncio.gather(*judging.values())
+    verdicts = {url: item["verdict"] for url, item in zip(judging, items, strict=True)}
+    return [
+        msgspec.structs.replace(outcome, verdict=verdicts.get(outcome.row.url))
+        for outcome in outcomes
+    ]

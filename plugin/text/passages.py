@@ -7,7 +7,7 @@ the cache of counts holds them: another rule needs another format of both.
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from pagesieve.plugin.page import PAGE_BREAK, Page
 from pagesieve.plugin.text.outline import FEW_HEADINGS, Line, lines_of, runs_on
@@ -52,11 +52,15 @@ class Passage:
 
 def opening_of(page: Page) -> str:
     """Return the title and the start of the text, which is what the encoder reads."""
-    start = page.text_without_breaks[: len(page.title) + _OPENING]
-    after_title = start.removeprefix(page.title).lstrip()
+    after_title = _start_of(page).removeprefix(page.title).lstrip()
     # As in words, the Swiss spelling and the German one are the same.
     opening = f"{page.title}\n{after_title}".replace("ß", "ss")
     return opening[:_OPENING].strip()
+
+
+def cut_to_opening(page: Page) -> Page:
+    """Copy a page with no more text than its opening is taken from."""
+    return replace(page, text=_start_of(page), headings="", emphasis="")
 
 
 def passages_of(page: Page) -> list[Passage]:
@@ -82,6 +86,10 @@ def passages_of(page: Page) -> list[Passage]:
         if headings and is_divided:
             last_heading = headings[-1]
     return passages if len(passages) > 1 else []
+
+
+def _start_of(page: Page) -> str:
+    return page.text_without_breaks[: len(page.title) + _OPENING]
 
 
 def _is_long(text: str) -> bool:
