@@ -89,7 +89,9 @@ def score_with_passages(model: Model, counts: Counts) -> Scores:
     return scores
 
 
-def _promising(model: Model, counts: Counts, passages: Passages, page_odds: Floats, cut: float) -> Rows:
+def _promising(
+    model: Model, counts: Counts, passages: Passages, page_odds: Floats, cut: float
+) -> Rows:
     """Choose the few passages of each document that words rate best."""
     page_of = passages.pages()
     word_odds = score_texts(model.words_alone(), passages.counts).log_odds[:, 0].round(4)

@@ -8,7 +8,7 @@ from scrapy.crawler import Crawler
 from scrapy.exceptions import DropItem
 from scrapy.utils.asyncio import call_later, run_in_thread
 from scrapy.utils.defer import deferred_from_coro, maybe_deferred_to_future
-from twisted.internet.defer import Deferred
+from twisted.internet.defer import Deferred, DeferredSemaphore
 
 from pagesieve.plugin.errors import PagesieveError
 from pagesieve.plugin.model import Model
@@ -23,6 +23,8 @@ WRITTEN = ("relevance", "relevant", "topics", "unclassified")
 OPTIONAL = ("passage",)
 # Items that arrive within this time are judged together, which is several times quicker.
 _GATHER_SECONDS = 0.1
+# One batch has its words counted while another waits for the encoder.
+_BATCHES_AT_ONCE = 2
 
 
 class ClassifyPipeline:
@@ -40,7 +42,7 @@ class ClassifyPipeline:
         self.fields = _field_names(fields or {})
         self.drop_irrelevant = drop_irrelevant
         self._waiting: list[tuple[Page, Deferred[Verdict]]] = []
-        self._is_judging = False
+        self._turns = DeferredSemaphore(_BATCHES_AT_ONCE)
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:
@@ -104,20 +106,15 @@ class ClassifyPipeline:
 
     def _enqueue(self, page: Page) -> Deferred[Verdict]:
         """Add a page to the next batch, and have that judged soon."""
-        if not self._is_judging:
-            self._is_judging = True
-            call_later(_GATHER_SECONDS, lambda: deferred_from_coro(self._judge_all()))
+        if not self._waiting:
+            call_later(_GATHER_SECONDS, self._judge_in_turn)
         deferred: Deferred[Verdict] = Deferred()
         self._waiting.append((page, deferred))
         return deferred
 
-    async def _judge_all(self) -> None:
-        """Judge batches until no page waits. Those that arrive during one make up the next."""
-        try:
-            while self._waiting:
-                await self._judge_waiting()
-        finally:
-            self._is_judging = False
+    def _judge_in_turn(self) -> None:
+        """Have the waiting pages judged. Those that arrive before its turn join the batch."""
+        self._turns.run(lambda: deferred_from_coro(self._judge_waiting()))
 
     async def _judge_waiting(self) -> None:
         """Judge the batch while downloads go on, and hand each item its verdict or the error."""

@@ -70,9 +70,7 @@ def _covariance(candidates: Examples, known: Examples, usual: Examples, model: M
     return joint[: len(candidates), : len(candidates)]
 
 
-def _pick_greedily(
-    joint: Floats, information: Floats, sites: NDArray[np.str_], most: int
-) -> Rows:
+def _pick_greedily(joint: Floats, information: Floats, sites: NDArray[np.str_], most: int) -> Rows:
     """Pick the page that takes most variance from the others, again and again."""
     worth = np.ones(len(information))
     told = information.clip(_LEAST_INFORMATION)
