@@ -9,6 +9,7 @@ import random
 import shutil
 import tarfile
 from pathlib import Path
+from urllib.parse import unquote
 
 import numpy as np
 from bench import Bench, Line, own_workspace, read_lines, run_trials
@@ -95,8 +96,8 @@ def web_pages(bench: Bench, shared: Path) -> list[Line]:
     bench("import", folder, "--index", "web", "--model", "starter-words")
     pages = []
     for page in bench("export", "--index", "web"):
-        name = Path(page["url"]).name
-        pages.append(page | labels[name] | {"url": f"https://web.example/{name}", "site": "web"})
+        name = unquote(Path(page["url"]).name)
+        pages.append(page | labels[name] | {"url": f"https://web.example/{len(pages)}", "site": "web"})
     return pages
 
 

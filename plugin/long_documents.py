@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 
 # The numbers were chosen on documents made of ten press releases, against long single ones.
 _LEAST_PASSAGES = 4
-# So many passages of a meeting are judged in full, if their words bring them this near to the threshold.
+# So many passages of a meeting are judged in full, if words bring them this near to the threshold.
 _BEST_PASSAGES = 3
 _NEAR_THRESHOLD = 1.0
 # Each passage is another chance of a false yes. So its log-odds are lowered by this number times

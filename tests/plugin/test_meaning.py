@@ -81,7 +81,7 @@ def test_words_starter_is_the_starter_without_meaning(starter):
     [
         (
             "en",
-            "Separate your waste: paper, glass and plastic are recycled, and less goes to landfill.",
+            "Separate your waste: paper, glass and plastic are recycled, so less is dumped.",
             "To apply for a passport, bring a photograph and your birth certificate to the office.",
         ),
         (
@@ -91,7 +91,7 @@ def test_words_starter_is_the_starter_without_meaning(starter):
         ),
         (
             "it",
-            "Separate i rifiuti: carta, vetro e plastica vengono riciclati e non vanno in discarica.",
+            "Separate i rifiuti: carta, vetro e plastica vengono riciclati dal comune.",
             "Per richiedere il passaporto, portate una fotografia e il certificato di nascita.",
         ),
     ],

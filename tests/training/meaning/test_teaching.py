@@ -9,13 +9,13 @@ from pagesieve.plugin.starter.written_pages import written_pages
 SITE = "https://town.example"
 DOGS = [
     "Die Hundesteuer zahlt, wer einen Hund hält. Melden Sie den Hund an, dann kommt die Marke.",
-    "Hunde sind in der Innenstadt an der Leine zu führen. Für Hundehalter gilt die Hundeverordnung.",
+    "Hunde sind in der Innenstadt an der Leine zu führen. Für Hundehalter gilt Leinenpflicht.",
     "Die Hundewiese am Stadtrand ist eingezäunt. Dort dürfen Hunde ohne Leine laufen und spielen.",
     "Für gefährliche Hunde braucht der Halter eine Erlaubnis. Der Hund trägt einen Maulkorb.",
     "Die Hundeschule bietet Kurse für Welpen an. Hundehalter üben dort das Gehen an der Leine.",
     "Ein zugelaufener Hund wurde abgegeben. Der Halter erkennt den Hund an Halsband und Marke.",
     "Den Hundeführerschein legen Hundehalter mit ihrem Hund ab. Geprüft wird die Sachkunde.",
-    "Assistenzhunde und Blindenhunde sind von der Hundesteuer befreit. Der Halter stellt den Antrag.",
+    "Assistenzhunde und Blindenhunde sind von der Hundesteuer befreit. Das beantragt der Halter.",
     "Wer seinen Hund abgibt, meldet den Hund ab. Die Hundemarke geben Hundehalter zurück.",
     "Jeder Hund braucht einen Chip. Hundehalter tragen ihren Hund in das Hunderegister ein.",
 ]
