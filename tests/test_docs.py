@@ -140,6 +140,13 @@ def test_readmes_and_trainers_examples_run(workspace, town, capsys):
     assert "<svg" in (workspace.folder / "trial.html").read_text()
 
 
+def test_examples_of_teaching_run(workspace, town):
+    pagesieve.crawl(workspace, list(town.values()))
+    follow("meaning.md", workspace.folder, town)
+    assert "vereine" in pagesieve.get_model(workspace, "with-clubs").topics
+    assert pagesieve.get_model(workspace, "sport").topics == ()
+
+
 def test_operators_examples_run(workspace, town):
     follow("operations.md", workspace.folder, town)
     follow("crawling.md", workspace.folder, town)
