@@ -97,7 +97,8 @@ def web_pages(bench: Bench, shared: Path) -> list[Line]:
     pages = []
     for page in bench("export", "--index", "web"):
         name = unquote(Path(page["url"]).name)
-        pages.append(page | labels[name] | {"url": f"https://web.example/{len(pages)}", "site": "web"})
+        address = {"url": f"https://web.example/{len(pages)}", "site": "web"}
+        pages.append(page | labels[name] | address)
     return pages
 
 

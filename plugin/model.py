@@ -8,32 +8,30 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import compress
 from pathlib import Path
-from typing import Any, Self
+from typing import Self
 
 import msgspec
 import numpy as np
 
+from pagesieve.plugin import model_contents
 from pagesieve.plugin.correction import Correction
-from pagesieve.plugin.errors import PagesieveError
 from pagesieve.plugin.evidence import deciding_words, strongest_words
 from pagesieve.plugin.judgements import Judgements, may_hold, probabilities_of
 from pagesieve.plugin.long_documents import score_with_passages
 from pagesieve.plugin.model_file import (
     MALFORMED,
-    Arrays,
     damaged,
     read_model_file,
     write_model_file,
 )
-from pagesieve.plugin.model_part import NO_KEYS, RELEVANCE, ModelPart, PartHeader
+from pagesieve.plugin.model_part import NO_KEYS, RELEVANCE, ModelPart
 from pagesieve.plugin.model_record import ModelRecord
 from pagesieve.plugin.page import Page
 from pagesieve.plugin.scoring import NO_PASSAGE, Scores, score_texts
 from pagesieve.plugin.starter import STARTER
 from pagesieve.plugin.text.blacklist import BlockedWords
 from pagesieve.plugin.text.counts import Counts, Flags, Floats, count_pages
-from pagesieve.plugin.text.encoder import DIMENSIONS, Vectors, VectorSource, encode, load_encoder
-from pagesieve.plugin.text.encoder_files import ENCODER, EncoderName
+from pagesieve.plugin.text.encoder import VectorSource, encode, load_encoder
 from pagesieve.plugin.text.features import Keys, text_keys
 from pagesieve.plugin.text.passages import cut_to_opening
 from pagesieve.plugin.text.words import count_words
@@ -43,20 +41,6 @@ from pagesieve.plugin.verdict import Evidence, Verdict
 MIN_LETTERS = 10
 # In these languages, meaning that was learned from German pages is shown to hold: docs/meaning.md.
 _LIKE_GERMAN = ("en", "fr", "it")
-
-
-class _Header(msgspec.Struct, omit_defaults=True):
-    """All of a model but its arrays. Its JSON goes into the id, so fields keep name and order."""
-
-    outputs: tuple[str, ...]
-    languages: tuple[str, ...]
-    parts: tuple[PartHeader, ...]
-    made: dict[str, Any]
-    single_label: bool = False
-    blocked: BlockedWords | None = None
-    corrections: tuple[PartHeader, ...] = ()
-    encoder: EncoderName | None = None
-    by_passages: bool = False
 
 
 @dataclass(frozen=True, eq=False)
@@ -95,24 +79,18 @@ class Model:
         """Read a model file, by default the starter's, and check that it works."""
         content, arrays = read_model_file(Path(path))
         try:
-            header = msgspec.convert(content, _Header)
-            _check_encoder(header, Path(path))
-            model = cls._restore(header, arrays)
-            model._check_works(arrays)
+            header = msgspec.convert(content, model_contents.Header)
+            model_contents.check_encoder(header, Path(path))
+            model = model_contents.restore(cls, header, arrays)
+            model_contents.check_works(model, arrays)
         except (*MALFORMED, ArithmeticError):
             raise damaged(Path(path)) from None
         return model
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the model to one file."""
-        arrays = dict(self._arrays())
-        # These keys change no verdict, so they are no part of the id.
-        for number, part in enumerate(self.parts):
-            arrays[f"{number}/texts"] = part.texts
-        for number, correction in enumerate(self.corrections):
-            arrays[f"correction-{number}/texts"] = correction.words.texts
-        arrays["also_learned"] = self.also_learned
-        write_model_file(Path(path), self._header(self.made.as_dict()), arrays)
+        header = model_contents.header_of(self, self.made.as_dict())
+        write_model_file(Path(path), header, model_contents.all_arrays(self))
 
     def with_threshold(self, threshold: float) -> Self:
         """Copy the model with another threshold of relevance."""
@@ -165,9 +143,9 @@ class Model:
     @cached_property
     def id(self) -> int:
         """53 bits of the digest of all that was learned: a whole number that JSON holds exactly."""
-        header = self._header(made={})
+        header = model_contents.header_of(self, made={})
         digest = hashlib.sha256(msgspec.json.encode(header))
-        for array in self._arrays().values():
+        for array in model_contents.learned_arrays(self).values():
             digest.update(array.tobytes())
         first_64_bits = int.from_bytes(digest.digest()[:8])
         return first_64_bits >> (64 - 53)
@@ -334,91 +312,8 @@ class Model:
         """Tell whether it judges pages in a language."""
         return self.knows_words_of(language) or language in self.languages_by_meaning
 
-    @classmethod
-    def _restore(cls, header: _Header, arrays: Arrays) -> Self:
-        """Build a model from the contents of its file."""
-        parts = []
-        for number, part_header in enumerate(header.parts):
-            parts.append(ModelPart.restore(part_header, _named_under(f"{number}/", arrays)))
-
-        corrections = []
-        for number, part_header in enumerate(header.corrections):
-            own_arrays = _named_under(f"correction-{number}/", arrays)
-            corrections.append(Correction.restore(part_header, own_arrays))
-
-        return cls(
-            outputs=header.outputs,
-            languages=header.languages,
-            parts=tuple(parts),
-            mix=arrays["mix"],
-            thresholds=arrays["thresholds"],
-            made=ModelRecord.from_dict(header.made),
-            single_label=header.single_label,
-            blocked=header.blocked,
-            also_learned=arrays.get("also_learned", NO_KEYS),
-            corrections=tuple(corrections),
-            by_passages=header.by_passages,
-        )
-
-    def _check_works(self, arrays: Arrays) -> None:
-        """Judge one page, so that a damaged file fails on loading and not amid a crawl."""
-        page = Page(text="Does it hold together?", language="")
-        counts = count_pages([page.prepared()])
-        model = self.with_vectors(_any_vectors)  # Loading a model must not need the encoder.
-        model.verdicts([page.url], counts, words=1)
-        self.has_consulted([page.url])
-
-        for numbers in (model.log_odds(counts), *arrays.values()):
-            if np.isnan(numbers).any():
-                raise ValueError("Not all weights are numbers.")
-
-    def _header(self, made: dict[str, Any]) -> _Header:
-        return _Header(
-            outputs=self.outputs,
-            languages=self.languages,
-            parts=tuple(part.header() for part in self.parts),
-            made=made,
-            single_label=self.single_label,
-            blocked=self.blocked,
-            corrections=tuple(correction.words.header() for correction in self.corrections),
-            encoder=ENCODER if self.uses_meaning else None,
-            by_passages=self.by_passages,
-        )
-
-    def _arrays(self) -> Arrays:
-        """Collect the arrays that go into the id. Their order must never change."""
-        arrays = {"mix": self.mix, "thresholds": self.thresholds}
-        for number, part in enumerate(self.parts):
-            for name, array in part.arrays().items():
-                arrays[f"{number}/{name}"] = array
-        for number, correction in enumerate(self.corrections):
-            for name, array in correction.arrays().items():
-                arrays[f"correction-{number}/{name}"] = array
-        return arrays
-
 
 def _shortened(page: Page) -> Page:
     """Cut a page to its opening, unless too little text would be left to judge it."""
     start = cut_to_opening(page)
     return start if len(count_words(start.text)) >= MIN_LETTERS else page
-
-
-def _check_encoder(header: _Header, path: Path) -> None:
-    if header.encoder and header.encoder != ENCODER:
-        raise PagesieveError(
-            "The model {path} needs the encoder {name} at revision {revision},"
-            " which this pagesieve does not have. Upgrade pagesieve.",
-            path=path,
-            name=header.encoder.name,
-            revision=header.encoder.revision,
-        )
-
-
-def _named_under(prefix: str, arrays: Arrays) -> Arrays:
-    """Select the arrays whose names have a prefix, and take it off."""
-    names = [name for name in arrays if name.startswith(prefix)]
-    return {name.removeprefix(prefix): arrays[name] for name in names}
-
-
-def _any_vectors(texts: Sequence[str]) -> Vectors:
-    return np.ones((len(texts), DIMENSIONS), np.int8)

@@ -14,6 +14,7 @@ from pagesieve.training.calibration.usable_base import (
     is_about_another_subject,
     known_outputs,
     usable_base,
+    without_corrections_from,
 )
 from pagesieve.training.data.examples import UNJUDGED, Examples
 from pagesieve.training.data.folds import Splitter, split_by_page
@@ -106,7 +107,8 @@ def learn(
 
     base = None
     if plan.base:
-        base = usable_base(plan.base, examples, pages, fitted.outputs, topics.surviving)
+        base = without_corrections_from(plan.base, plan.learned_before)
+        base = usable_base(base, examples, pages, fitted.outputs, topics.surviving)
     corrected = _corrected(base, examples, outputs, plan, split) if base else None
 
     blended = blend(

@@ -30,6 +30,8 @@ class Plan:
     """The pages that the dictionary was chosen from."""
     former_addresses: FormerAddresses = field(default_factory=dict)
     background: Background = lambda: None
+    learned_before: Keys = field(default_factory=NO_KEYS.copy)
+    """The pages of earlier runs whose present labels, if they still have any, are all given."""
 
     @property
     def is_default_recipe(self) -> bool:

@@ -13,7 +13,7 @@ from pagesieve.plugin.text.blacklist import BlockedWords
 from pagesieve.plugin.text.counts import Flags, Rows
 from pagesieve.store.labels.topics import Topics
 from pagesieve.store.progress import Progress
-from pagesieve.training.calibration.blend import Blend
+from pagesieve.training.calibration.blend import MANY_YES, Blend
 from pagesieve.training.calibration.thresholds import threshold_for
 from pagesieve.training.data.examples import UNJUDGED, Examples, NothingToLearn, sampling_key
 from pagesieve.training.data.folds import split_by_page, split_by_site
@@ -23,6 +23,7 @@ from pagesieve.training.data.page_identity import Identities
 from pagesieve.training.data.single_label import without_parent_topics
 from pagesieve.training.evaluation.predictions import Predictions
 from pagesieve.training.evaluation.validation import (
+    FEW_CORRECTIONS,
     NOT_MEASURED,
     HeldOut,
     Validation,
@@ -35,8 +36,6 @@ from pagesieve.training.evaluation.validation import (
 )
 from pagesieve.training.learn import Outputs, fit_examples, learn, outputs_taught
 from pagesieve.training.plan import Plan
-
-_FEW_CORRECTIONS = 30
 
 
 @dataclass(frozen=True, slots=True)
@@ -80,7 +79,8 @@ def train_model(
     progress: Callable[[Progress], None],
 ) -> TrainingRun:
     """Learn from the labelled pages, on top of the plan's base."""
-    labelled, notes = readable(labelled)
+    plan = _with_fitting_base(plan)
+    labelled, notes = readable(labelled, plan.base)
     labelled = _at_most(labelled, plan.method.max_pages)
     pages = Identities.of(labelled.urls, labelled.counts, plan.former_addresses)
 
@@ -91,7 +91,6 @@ def train_model(
     if blocked:
         examples = replace(examples, counts=blocked.taken_from(examples.counts))
 
-    plan = _with_fitting_base(plan)
     outputs = _checked_outputs(examples, pages, plan, topics)
     notes += _notes_on_untaught(examples, outputs.all)
 
@@ -181,15 +180,17 @@ def validate(run: TrainingRun, topics: Topics, progress: Callable[[Progress], No
 
 def _notes_on_figures(run: TrainingRun, predictions: Predictions) -> Iterable[str]:
     """Warn of poor figures, but not where a few labels were chosen for being hard."""
-    if run.blended.corrected and len(predictions.examples) < _FEW_CORRECTIONS:
+    if run.blended.corrected and len(predictions.examples) < FEW_CORRECTIONS:
         return ["So few labels say little about all pages. A dry run shows what they change."]
     return notes_on_failure(predictions)
 
 
-def readable(examples: Examples) -> tuple[Examples, list[str]]:
+def readable(examples: Examples, base: Model | None = None) -> tuple[Examples, list[str]]:
     """Leave out the pages that the model will not judge, with a note that counts them."""
     counts = examples.counts
     languages = {"", *examples.languages()}
+    if base:
+        languages.update(base.languages_by_meaning)
     kept = []
     for row, size in enumerate(counts.sizes()):
         if size and not counts.unreadable[row] and counts.languages[row] in languages:
@@ -264,6 +265,13 @@ def _with_target(run: TrainingRun) -> TrainingRun:
     threshold, note = threshold_for(probabilities, truth, run.plan.precision, run.plan.recall)
     if not can_be_checked:
         note = "Too few unseen pages are left to tell whether the threshold reaches its target."
+
+    # Labels that only correct a base are no sample of all pages, and would let most of them in.
+    keeps_base = run.blended.base_weights.get(RELEVANCE, RELEVANCE not in run.outputs.fitted)
+    only_corrects = keeps_base and (target == 1).sum() < MANY_YES
+    if only_corrects and run.plan.precision and threshold < run.model.thresholds[0]:
+        threshold = float(run.model.thresholds[0])
+        note = "So few labels cannot justify a lower threshold, so it stays that of the base."
     notes = (*run.notes, note) if note else run.notes
     return replace(run, held_out=run.held_out.with_threshold(threshold), notes=notes)
 

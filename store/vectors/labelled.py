@@ -33,6 +33,11 @@ class LabelledVectors:
             rows,
         )
 
+    def urls(self, index: str) -> list[str]:
+        """List the recorded pages of one index."""
+        sql = "SELECT page FROM labelled_vectors WHERE index_name = ?"
+        return [url for (url,) in self._database.query(sql, index)]
+
     def all(self) -> RecordedPages:
         """Read every recorded page. Some may since have moved, or lost their label."""
         rows = self._database.query(

@@ -91,7 +91,7 @@ def test_words_starter_is_the_starter_without_meaning(starter):
         ),
         (
             "it",
-            "Separate i rifiuti: carta, vetro e plastica vengono riciclati dal comune.",
+            "Raccolta differenziata dei rifiuti: il riciclaggio della plastica tutela l’ambiente.",
             "Per richiedere il passaporto, portate una fotografia e il certificato di nascita.",
         ),
     ],

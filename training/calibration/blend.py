@@ -237,7 +237,9 @@ def _joined_languages(
     """List the languages whose words a model knows that keeps some of its base."""
     if not has_new_parts:
         return base.languages
-    return tuple(dict.fromkeys(languages + base.languages))
+    # The base's words would get those pages wrong.
+    new = tuple(name for name in languages if name not in base.languages_by_meaning)
+    return tuple(dict.fromkeys(new + base.languages))
 
 
 def _base_weight(contest: _Contest, in_base: Flags, in_dictionary: Flags) -> float:

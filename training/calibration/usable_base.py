@@ -10,6 +10,7 @@ from pagesieve.plugin.judgements import log_odds_of
 from pagesieve.plugin.model import Model
 from pagesieve.plugin.model_part import RELEVANCE, ModelPart
 from pagesieve.plugin.text.counts import Floats
+from pagesieve.plugin.text.features import Keys
 from pagesieve.training.data.examples import UNJUDGED, Examples
 from pagesieve.training.data.page_identity import Identities
 
@@ -36,8 +37,7 @@ def usable_base(
 
     `surviving` gives the topic that another was merged into.
     """
-    languages = examples.languages()
-    if languages and base.languages and languages[0] not in base.languages:
+    if not _reads_their_language(base, examples):
         return None
 
     superseded = [_is_learned_again(part, pages) for part in base.parts]
@@ -64,6 +64,15 @@ def usable_base(
         blocked=None,  # The new model blocks words for all its parts.
         vectors=examples.vectors,
     )
+
+
+def without_corrections_from(base: Model, pages: Keys) -> Model:
+    """Drop the corrections that were learned from these pages, whose labels may be gone."""
+    kept = []
+    for correction in base.corrections:
+        if np.isin(correction.words.learned, pages).mean() <= 1 / 2:
+            kept.append(correction)
+    return replace(base, corrections=tuple(kept))
 
 
 def known_outputs(base: Model) -> list[str]:
@@ -93,6 +102,15 @@ def is_about_another_subject(base: Model, log_odds: Floats, examples: Examples) 
     return bool(
         (yes > cut).mean() < _OTHER_SUBJECT_RECALL and np.median(yes) < limit and not are_mistakes
     )
+
+
+def _reads_their_language(base: Model, examples: Examples) -> bool:
+    """Tell whether the base knows the examples' main language, or they correct it in another."""
+    language = next(iter(examples.languages()), None)
+    if base.knows_words_of(language):
+        return True
+    are_corrections = all(label.pinned for label in examples.labels)
+    return are_corrections and language in base.languages_by_meaning
 
 
 def _is_learned_again(part: ModelPart, pages: Identities) -> bool:

@@ -21,6 +21,8 @@ from pagesieve.training.evaluation.curves import Cut, curves_of
 from pagesieve.training.evaluation.predictions import Predictions, answered_by
 from pagesieve.training.evaluation.quality import Quality
 
+FEW_CORRECTIONS = 30
+"""Fewer labels that correct a base give figures that say nothing: they are its mistakes."""
 NOT_MEASURED = Quality(relevance=None, topics=None, by_topic={}, by_site={})
 
 
@@ -57,6 +59,11 @@ class Validation:
     """How many of the measured pages the base has learned from."""
     corrected: tuple[str, ...] = ()
     """The outputs in which the labels have corrected the base; "" is relevance."""
+
+    @property
+    def is_telling(self) -> bool:
+        """Whether its figures are worth showing."""
+        return self.measured >= (FEW_CORRECTIONS if self.corrected else 1)
 
 
 NOT_VALIDATED = Validation(

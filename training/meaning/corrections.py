@@ -177,7 +177,8 @@ def _anchors(
 
     counts = join_counts([replace(text, passages=None) for text in texts])
     space = WordSpace.of(counts)
-    words = space.pages[: len(targets)]
+    has_known_words = [model.knows_words_of(name) for name in counts.languages[: len(targets)]]
+    words = csr_array(space.pages[: len(targets)].multiply(np.array(has_known_words)[:, None]))
     vectors = examples.vectors(counts.openings[: len(targets)]) if by_meaning else None
     return _Anchors(space, words, vectors, covariance(words, vectors), margins, targets, len(rows))
 

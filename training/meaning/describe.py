@@ -49,11 +49,14 @@ def described_part(
     vectors = unit_length(pages.vectors)
     (sentence_meaning,) = unit_length(source(description.openings))
 
-    sentence_words = space.pages[[0]].toarray()[0]
-    by_words = _SENTENCE_WORDS * sentence_words / _spread(words @ sentence_words)
     by_meaning = sentence_meaning / _spread(vectors @ sentence_meaning)
+    # Other pages may be in another language, and then cannot tell which words are rare.
+    by_words = np.zeros(len(space.keys))
 
     if pages.are_indexed:
+        sentence_words = space.pages[[0]].toarray()[0]
+        by_words = _SENTENCE_WORDS * sentence_words / _spread(words @ sentence_words)
+
         best_first = np.argsort(-(words @ by_words + vectors @ by_meaning), kind="stable")
         best = best_first[: max(1, round(_BEST_PAGES_SHARE * len(vectors)))]
         their_words = words[best].mean(axis=0) - words.mean(axis=0)
@@ -64,15 +67,18 @@ def described_part(
     word_scores = words @ by_words
     meaning_scores = vectors @ by_meaning
     slope = _SLOPE / _spread(word_scores + meaning_scores)
-    word_bias = round(float(-slope * word_scores.mean()), 5)
-    meaning_bias = -slope * meaning_scores.mean() - _SLOPE * _DEVIATIONS
+
+    # Each half must also do alone: the words without the encoder, meaning in other languages.
+    word_bias = round(_bias(slope * word_scores), 5)
+    meaning_bias = _bias(slope * meaning_scores)
+    shift = _bias(slope * (word_scores + meaning_scores)) - word_bias - meaning_bias
 
     meaning = MeaningScorer(
         weights=(slope * by_meaning[:, None]).round(4),
         bias=np.array([meaning_bias]).round(4),
         word_shares=np.ones(1),
         meaning_shares=np.ones(1),
-        shifts=np.zeros(1),
+        shifts=np.array([shift]).round(4),
         floors=np.array([-np.inf]),  # A sentence has too few words to rule any page out.
         ceilings=np.array([np.inf]),
     )
@@ -110,6 +116,11 @@ def with_part(base: Model | None, part: ModelPart, languages: tuple[str, ...]) -
         corrections=tuple(corrections),
     )
     return model.without_unused()
+
+
+def _bias(scores: Floats) -> float:
+    """Find what to add to the usual pages' scores, so that only outstanding ones are above 0."""
+    return -float(scores.mean() + _DEVIATIONS * (scores.std() or _SLOPE))
 
 
 def _spread(scores: Floats) -> float:

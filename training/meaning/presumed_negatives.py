@@ -15,8 +15,8 @@ from pagesieve.training.data.examples import UNJUDGED, Background, Examples, joi
 from pagesieve.training.meaning.word_space import WordSpace
 
 THRESHOLD = 0.1
-"""The ticked pages are a small part of those with the topic, so the fit says too little. With 7
-and with 25 ticks on five topics, this had about the best F1 with a precision above 0.8."""
+"""The ticked pages are a small part of those with the topic, so the fit says too little. It was
+chosen with 7 and with 25 ticks on five topics, for precision rather than recall."""
 # A topic needs no presumption if the sites with its pages have at least so many that are fully
 # labelled without it, and as many as with it.
 _ENOUGH_NEGATIVES = 50
@@ -26,6 +26,9 @@ _LEAST_PRESUMED = 10
 _LOOKALIKE_QUANTILE = 0.25
 # But no more than this share of the pages is.
 _MOST_LOOKALIKES = 0.5
+# And always this share, by words and by meaning, as the ticked pages may be more alike than the
+# rest of their topic: those with one word in their title, for example.
+_LEAST_LOOKALIKES = 0.04
 
 
 def thinly_judged(topics: list[str], examples: Examples, background: Background) -> list[str]:
@@ -68,13 +71,17 @@ def _unjudged(examples: Examples, background: Examples | None, topic: str) -> Ex
 
 def _lookalikes(ticked: Examples, others: Examples, by_meaning: bool) -> Flags:
     """Flag the other pages that are about as near to the ticked ones as those are to each other."""
-    likeness = _likeness(join_examples([ticked, others]), len(ticked), by_meaning)
+    pages = join_examples([ticked, others])
+    likeness = _likeness(pages, len(ticked), by_meaning)
     of_ticked = likeness[: len(ticked)]
     of_others = likeness[len(ticked) :]
 
     usual = np.quantile(of_ticked, _LOOKALIKE_QUANTILE) if len(ticked) > 1 else np.inf
-    limit = max(usual, np.quantile(of_others, 1 - _MOST_LOOKALIKES))
-    is_lookalike: Flags = of_others > limit
+    lowest, highest = np.quantile(of_others, [1 - _MOST_LOOKALIKES, 1 - _LEAST_LOOKALIKES])
+    is_lookalike: Flags = of_others > np.clip(usual, lowest, highest)
+    if by_meaning:
+        by_words = _likeness(pages, len(ticked), by_meaning=False)[len(ticked) :]
+        is_lookalike |= by_words > np.quantile(by_words, 1 - _LEAST_LOOKALIKES)
     return is_lookalike
 
 

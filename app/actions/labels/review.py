@@ -163,7 +163,7 @@ def _train_reviewer(
         plan = replace(plan, method=Method(words_only=True))
 
     try:
-        examples, _ = readable(labelled_examples(workspace, sets))
+        examples, _ = readable(labelled_examples(workspace, sets), base_model)
         blocked = _blocked_words(workspace, examples.languages())
         examples = _without_words(examples, blocked)
         pages = Identities.of(examples.urls, examples.counts)

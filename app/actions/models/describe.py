@@ -15,6 +15,7 @@ from pagesieve.plugin.text.stems import default_stemmer
 from pagesieve.plugin.text.words import normalise, split_words
 from pagesieve.store.workspace import Workspace
 from pagesieve.training.data.examples import background_of
+from pagesieve.training.evaluation.validation import NOT_VALIDATED, Validation
 from pagesieve.training.meaning.describe import UsualPages, described_part, with_part
 
 MAX_DESCRIPTION = 600
@@ -25,7 +26,7 @@ _LEAST_PAGES = 40
 
 def describe_model(
     workspace: Workspace, name: str, sentence: str, *, topic: str | None, base: str | None
-) -> ModelInfo:
+) -> tuple[ModelInfo, Validation]:
     """Save a model in which the sentence says what is relevant, or else what has the topic.
 
     A topic is added to the base, by default the model in use. Relevance is added to none.
@@ -63,7 +64,12 @@ def describe_model(
     workspace.models.save(name, replace(model, blocked=blocked, made=made))
     if topic:
         workspace.topics().find_or_add(topic)
-    return get_model(workspace, name)
+
+    validation = NOT_VALIDATED
+    if not pages.are_indexed:
+        note = "The index has too few pages to fit it to. Make it again once it has more."
+        validation = replace(validation, notes=(note,))
+    return get_model(workspace, name), validation
 
 
 def _usual_pages(workspace: Workspace) -> tuple[UsualPages, tuple[str, ...]]:

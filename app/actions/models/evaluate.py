@@ -164,6 +164,10 @@ def _pages_to_train_again(name: str, model: Model, learned: Examples | None) -> 
             " Train with --base none.",
             name=name,
         )
+    if model.made.description:
+        raise PagesieveError(
+            "{name!r} was made from a sentence, and has no learning curve.", name=name
+        )
     if not learned:
         raise PagesieveError(
             "The pages that {name!r} learned from are not in this workspace,"

@@ -10,10 +10,12 @@ from pagesieve.app.actions.models.describe import describe_model
 from pagesieve.app.actions.models.models import ModelInfo, get_model
 from pagesieve.plugin.errors import PagesieveError
 from pagesieve.plugin.model_record import ModelRecord, RecordedValidation
+from pagesieve.plugin.text.features import text_keys
+from pagesieve.store.vectors.labelled import LabelledVectors
 from pagesieve.store.workspace import Workspace
 from pagesieve.training.data.examples import background_of, labelled_examples
 from pagesieve.training.data.unseen_pages import former_addresses, indexes_of, with_texts
-from pagesieve.training.evaluation.validation import NOT_VALIDATED, Validation
+from pagesieve.training.evaluation.validation import Validation
 from pagesieve.training.method import Method
 from pagesieve.training.plan import Plan
 from pagesieve.training.train import train_model, validate
@@ -72,8 +74,7 @@ def train(
     if describe is not None:
         has_options = bool(sets or dictionary or precision or recall or clean) or method != Method()
         _check_description_alone(has_options)
-        info = describe_model(workspace, name, describe, topic=topic, base=base)
-        return Trained(info, NOT_VALIDATED)
+        return Trained(*describe_model(workspace, name, describe, topic=topic, base=base))
     if topic:
         raise PagesieveError("--topic is for --describe. Labels say themselves what they teach.")
 
@@ -93,6 +94,9 @@ def train(
     plan = _with_base(workspace, plan, base)
     examples = labelled_examples(workspace, sets)
     plan = replace(plan, former_addresses=former_addresses(workspace, examples.urls, sets))
+    if plan.is_default_recipe and not sets:
+        learned_before = LabelledVectors(workspace.database).urls(workspace.index_name)
+        plan = replace(plan, learned_before=text_keys(learned_before))
 
     topics = workspace.topics()
     run = train_model(examples, plan, topics, workspace.progress)

@@ -81,7 +81,7 @@ def format_trained(result: Trained) -> str:
     base = info.made["base"]
 
     lines = [f"Trained {format_model_line(info)}."]
-    if validation.measured:
+    if validation.is_telling:
         lines += _validation_lines(validation, base)
     if validation.outliers:
         lines.append(f"Left {counted(validation.outliers, 'outlier')} out of learning.")
@@ -144,7 +144,9 @@ def _quality_table(quality: Quality, old: Quality | None, old_name: str) -> str:
         if score is None:
             continue
         row: list[object] = [name, score.positive, score.judged]
-        if score.positive:  # Without a page to find, the shares say nothing.
+        if score.positive == score.judged:  # No page can show that a find is wrong.
+            row += ["", score.recall]
+        elif score.positive:  # Without a page to find, the shares say nothing.
             row += [score.precision, score.recall, score.f1]
             if old_score := old_scores.get(name):
                 row.append(old_score.f1)

@@ -55,15 +55,24 @@ def found(exported, topic=None):
     return paths
 
 
+def borderline(exported):
+    """The paths of the pages that a slight shift may take across the threshold."""
+    lines = exported().items()
+    urls = [url for url, line in lines if 0.4 < line["verdict"]["relevance"] < 0.8]
+    return {url.removeprefix(f"{SITE}/") for url in urls}
+
+
 def test_labels_of_one_kind_fix_similar_pages_and_no_others(workspace, town, exported):
     before = found(exported)
+    on_the_edge = borderline(exported)
+    assert len(on_the_edge) < 10
     assert not any(path.startswith("otto") for path in before)
     for number in (0, 1):
         pagesieve.label(workspace, f"{SITE}/otto/{number}", relevant=True)
 
     assert pagesieve.train(workspace, "first").validation.corrected == ("",)
     pagesieve.rescore(workspace, model="first")
-    assert found(exported) == before | {f"otto/{number}" for number in range(4)}
+    assert (found(exported) ^ before) - on_the_edge == {f"otto/{number}" for number in range(4)}
 
     # Training again replaces the correction, and does not pile a second one on it.
     again = pagesieve.train(workspace, "second")
@@ -71,6 +80,34 @@ def test_labels_of_one_kind_fix_similar_pages_and_no_others(workspace, town, exp
     saved = Model.load(pagesieve.export_model(workspace, "first", workspace.folder / "m.model"))
     assert saved.classify([Page(text=SWAP[3], language="de")])[0].relevant
     assert saved.has_learned([f"{SITE}/otto/0", f"{SITE}/otto/3"]).tolist() == [True, False]
+
+    # A few misses are no reason to let more pages in, whatever precision they suggest.
+    starter = pagesieve.get_model(workspace, "starter")
+    assert pagesieve.train(workspace, "third", precision=0.9).model.threshold == starter.threshold
+
+    # What a label has taught goes with the label.
+    for number in (0, 1):
+        pagesieve.clear_label(workspace, f"{SITE}/otto/{number}")
+    pagesieve.label(workspace, f"{SITE}/hunde/0", relevant=False)
+    assert pagesieve.train(workspace, "fourth").model.id == starter.id
+
+
+def test_correction_of_english_pages_keeps_the_german_ones(workspace, town, fill, exported):
+    texts = [
+        f"Bring your {thing} to Uncle Otto on Saturday. He has coffee, cake and a screwdriver."
+        for thing in ("toaster", "lamp", "radio")
+    ]
+    fill(page | {"language": "en"} for page in family("en", texts))
+    before = found(exported)
+    on_the_edge = borderline(exported)
+    assert "en/2" not in before | on_the_edge
+    for number in (0, 1):
+        pagesieve.label(workspace, f"{SITE}/en/{number}", relevant=True)
+
+    assert pagesieve.train(workspace, "new").model.languages == ("de",)
+    pagesieve.rescore(workspace, model="new")
+    changed = (found(exported) ^ before) - on_the_edge
+    assert "en/2" in changed and all(path.startswith(("en/", "otto/")) for path in changed)
 
 
 def test_few_labels_for_a_known_topic_do_not_flood_the_index(workspace, town, exported):
@@ -109,6 +146,10 @@ def test_sentence_makes_a_model_that_review_improves(workspace, town, exported, 
     pagesieve.rescore(workspace, model="dogs")
     dogs = {f"hunde/{number}" for number in range(10)}
     assert len(found(exported) & dogs) >= 7 and len(found(exported) - dogs) <= 2
+
+    by_words = workspace.models.load("dogs").words_alone()
+    pages = [Page(title=line["title"], text=line["text"]) for line in exported().values()]
+    assert 5 <= sum(bool(verdict.relevant) for verdict in by_words.classify(pages)) <= 14
 
     for item in pagesieve.review(workspace, limit=12):
         pagesieve.label(workspace, item.url, relevant="/hunde/" in item.url)
