@@ -66,6 +66,9 @@ if __name__ == "__main__":
         index, ours = prepare(bench, asked.shared / "data", asked.pages, asked.length), {}
         if asked.prepare:
             sys.exit()
+        # The timed runs find every vector kept, so the encoding is timed by itself.
+        bench("rescore", "--model", "new", "--index", index, "--dry-run")
+        print(f"a dry run that encodes what `new` lacks: {bench.seconds:.1f} s", flush=True)
         shutil.rmtree(bench.folder / ".pagesieve" / "cache" / index, ignore_errors=True)
         for cache, model in (("no cache", "new"), ("cached", "starter")):
             (done,) = bench("rescore", "--model", model, "--index", index)
