@@ -7,6 +7,8 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from itertools import chain
 
+from threadpoolctl import threadpool_limits
+
 from pagesieve.indexer.rescoring.page_models import find_model, group_by_model, stored_verdict
 from pagesieve.indexer.rescoring.slices import SLICE, Workers
 from pagesieve.indexer.rescoring.summary import RescoreSummary
@@ -109,7 +111,8 @@ class Rescorer:
         writes: deque[_RunningWrite] = deque()
         saved_at = time.monotonic()
         try:
-            with ThreadPoolExecutor(_WRITERS) as writers:
+            # Between its small products, BLAS would spin on the cores that Solr needs.
+            with threadpool_limits(1, "blas"), ThreadPoolExecutor(_WRITERS) as writers:
                 for judged in verdicts.of(batches):
                     batch = self._decide(model.id, judged.pages, judged.verdicts)
                     future = writers.submit(self._write, batch)
