@@ -22,6 +22,8 @@ chosen with 7 and with 25 ticks on five topics, for precision rather than recall
 _ENOUGH_NEGATIVES = 50
 _MOST_PRESUMED = 1500
 _LEAST_PRESUMED = 10
+# Where many pages are denied the topic already, those that are left are likely to have it.
+_UNJUDGED_PER_DENIED = 2
 # A page is left out if it is nearer to the ticked pages than this share of those themselves.
 _LOOKALIKE_QUANTILE = 0.25
 # But no more than this share of the pages is.
@@ -41,9 +43,8 @@ def thinly_judged(topics: list[str], examples: Examples, background: Background)
         negatives = on_its_sites & (target == 0)
         if (negatives & is_complete).sum() >= max(_ENOUGH_NEGATIVES, (target == 1).sum()):
             continue
-        # Where most pages are judged, the few others may well be those with the topic.
         unjudged = _unjudged(examples, background(), topic)
-        if len(unjudged) >= max(_LEAST_PRESUMED, negatives.sum()):
+        if len(unjudged) >= max(_LEAST_PRESUMED, _UNJUDGED_PER_DENIED * negatives.sum()):
             thin.append(topic)
     return thin
 

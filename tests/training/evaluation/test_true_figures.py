@@ -142,7 +142,8 @@ def test_base_earns_no_share_from_the_pages_that_it_learned(workspace, second_in
     fresh = [page | {"topics": None} for page in labelled_pages(150)]
     fill([*known[:90], *fresh], second_index)
     # The default learner would mend the base with the fresh pages, and then rightly keep it.
-    validation = pagesieve.train(second_index, "second", base="first", algorithm="nb").validation
+    trained = pagesieve.train(second_index, "second", base="first", representation="tfidf")
+    validation = trained.validation
     assert validation.base_weights[""] < 0.5
     assert validation.measured == (150 if validation.base_weights[""] else 240)
 
