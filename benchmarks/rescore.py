@@ -9,6 +9,8 @@ from pathlib import Path
 
 from bench import Bench, Line, arguments, plain_model, read_lines, timed, workspace
 
+from pagesieve.plugin.starter.make import training_files
+
 
 def pages(data: Path, count: int, length: int) -> Iterator[Line]:
     """Each page joins passages from documents with the same labels, so that it has a subject."""
@@ -46,9 +48,9 @@ def prepare(bench: Bench, data: Path, count: int, length: int) -> str:
         )
         print(f"import, with the very first scoring: {bench.seconds:.0f} s", flush=True)
     if "new" not in {model["name"] for model in bench("models", "list")}:
-        bench.fill("german", *data.glob("de/train/*.gz"))
-        bench.add_set("german", "most", "--not-site", "municipal-open-data")
-        bench.train("new", "--index", "german", "--set", "most", "--base", "none")
+        bench.fill("pages", *training_files(data, bench.folder))
+        bench.add_set("pages", "most", "--not-site", "municipal-open-data")
+        bench.train("new", "--set", "most", "--base", "none")
     bench(
         "rescore", "--model", "starter", "--index", index
     )  # A kept workspace may hold other verdicts.
