@@ -12,7 +12,6 @@ from samples import write_lines
 from websites import Website
 
 import pagesieve
-from pagesieve.plugin.text.encoder_files import installed_encoder
 
 # The tests run side by side, so idle threads of NumPy and scikit-learn would only take their time.
 os.environ.update(OPENBLAS_NUM_THREADS="1", OMP_NUM_THREADS="1")
@@ -36,12 +35,6 @@ settings.load_profile("seeded")
 def pytest_make_parametrize_id(val, argname):
     """Keep bytes out of the tests' names: archives hold the time, and all workers must agree."""
     return argname if isinstance(val, bytes) else None
-
-
-@pytest.fixture(scope="session", autouse=True)
-def _encoder():
-    """Fetch it first, or the command that happens to need it would print a line more."""
-    installed_encoder()
 
 
 @pytest.fixture(autouse=True)

@@ -63,11 +63,11 @@ def outputs_taught(examples: Examples, pages: Identities, plan: Plan, topics: To
     if not plan.is_default_recipe:
         return Outputs(plain, presumed=(), correctable=())
 
-    known: list[str] = []
+    base = None
     if plan.base:
         taught = (*plain, *examples.topics())
         base = usable_base(plan.base, examples, pages, taught, topics.surviving)
-        known = known_outputs(base) if base else []
+    known = known_outputs(base) if base else []
 
     # A topic that the base knows is corrected, unless the labels may be enough to replace it.
     candidates = []
@@ -79,7 +79,7 @@ def outputs_taught(examples: Examples, pages: Identities, plan: Plan, topics: To
         presumed = presumed_negatives.thinly_judged(candidates, examples, plan.background)
 
     correctable = []
-    if plan.base and usable_base(plan.base, examples, pages, (), topics.surviving):
+    if plan.base and base:
         for output in plan.base.outputs:
             is_merged = topics.surviving(output) != output
             if not is_merged and (examples.targets([output]) != UNJUDGED).any():
