@@ -16,6 +16,8 @@ class Progress:
     step: str
     done: int = 0
     total: int | None = None
+    subject: str = ""
+    """What the step is working on, such as the names of sites. It is never translated."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -4,6 +4,7 @@ from collections import Counter
 from dataclasses import dataclass, field
 
 from pagesieve.indexer.summary import IndexingSummary
+from pagesieve.plugin.messages import Message
 from pagesieve.store.crawl.sites import Site
 
 
@@ -56,6 +57,8 @@ class CrawlSummary(IndexingSummary):
     """The start URLs that redirect out of the scope, and where to."""
     shells: dict[str, EmptyShells] = field(default_factory=dict)
     """By name, the sites that need rendering."""
+    failing: dict[str, str] = field(default_factory=dict)
+    """By name, the sites that have failed, each with the cause."""
 
     @property
     def failed(self) -> bool:
@@ -63,3 +66,11 @@ class CrawlSummary(IndexingSummary):
         if self.indexed or self.removed or self.held_back:
             return False
         return bool(self.kept) or not self.waiting
+
+    @property
+    def failure(self) -> Message | None:
+        """Say what went wrong, if the crawl must not count as a success."""
+        sites = sorted({*self.failing, *self.held_back})
+        if sites:
+            return Message("These sites failed or were held back: {sites}.", sites=", ".join(sites))
+        return None

@@ -99,6 +99,14 @@ class Site:
     """Whether it was submitted on the web, and so reaches no private address that is not listed."""
     render: bool = False
     """Whether a browser runs the scripts of its pages before they are read."""
+    display_name: str = ""
+    """What visitors see in place of the name."""
+    provider: str = ""
+    """Who publishes it, as visitors see it. Several sites may have the same."""
+    delay: float | None = None
+    """Seconds between two requests to one of its hosts, in place of the setting."""
+    every_days: float = 0
+    """How long a bare crawl passes it over after a good crawl. With 0, it is always due."""
 
     def __post_init__(self) -> None:
         for pattern in self.include + self.exclude:

@@ -1,0 +1,1 @@
+-- How each site has fared in each crawl.

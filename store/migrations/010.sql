@@ -1,0 +1,1 @@
+-- Jobs, however they were started.
