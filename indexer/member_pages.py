@@ -9,7 +9,8 @@ from pagesieve.plugin.errors import PagesieveError
 from pagesieve.plugin.page import Page
 from pagesieve.plugin.verdict import Verdict
 from pagesieve.store.crawl.member_pages import MemberPages
-from pagesieve.store.crawl.state import INDEXED, CrawlRow, CrawlTable
+from pagesieve.store.crawl.row import INDEXED, CrawlRow
+from pagesieve.store.crawl.state import CrawlTable
 from pagesieve.store.solr.fields import IndexedPage
 from pagesieve.store.solr.index import Index
 from pagesieve.store.solr.page_queries import with_digest

@@ -62,6 +62,8 @@ class WebSettings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     """The zone in which days are shown and filtered, by the command and the API too."""
     public: bool = True
     """False closes search, too, to all but members."""
+    public_metrics: bool = False
+    """True opens /metrics to anybody. Else it takes an operator's token."""
     url: _PortalUrl = ""
     """The address under which a reverse proxy offers the portal, with any path prefix."""
     private_hosts: tuple[str, ...] = ()

@@ -133,10 +133,19 @@ def origin_of(page: str) -> str:
     return page[:path_start]
 
 
+def server_of(page: str) -> str:
+    """Return the host and port of an id."""
+    return origin_of(page).partition("//")[2]
+
+
 def host_of(page: str) -> str:
     """Return the host of an id, without its port."""
-    host_and_port = origin_of(page).partition("//")[2]
-    return re.sub(r":\d+$", "", host_and_port)
+    return re.sub(r":\d+$", "", server_of(page))
+
+
+def domain_suffix(page: str) -> str:
+    """Return ".example.org" for an id on example.org or www.example.org."""
+    return "." + host_of(page).removeprefix("www.")
 
 
 class _TimedRegex:

@@ -138,6 +138,8 @@ def test_starter_of_a_release_stays_in_use_until_it_is_replaced(
         "sample draw check --size 20",
     )
     before = verdicts_in_index(workspace)
+    (status,) = pagesieve.sites_status(workspace)
+    assert (status.state, status.trend[0].pages, status.pages) == ("ok", 4, 4)
 
     def without_encoder(line):
         return shell.json(*line.split(), env={"PAGESIEVE_ENCODER": str(code / "missing")})

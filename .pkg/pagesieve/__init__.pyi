@@ -20,11 +20,14 @@ from .app.actions.index.crawl import crawl as crawl
 from .app.actions.index.encode import encode as encode
 from .app.actions.index.import_export import export_pages as export_pages
 from .app.actions.index.import_export import import_pages as import_pages
+from .app.actions.index.metrics import metric_samples as metric_samples
+from .app.actions.index.metrics import metrics as metrics
 from .app.actions.index.overview import overview as overview
 from .app.actions.index.remove import remove as remove
 from .app.actions.index.remove import restore as restore
 from .app.actions.index.rescore import rescore as rescore
 from .app.actions.index.search import search as search
+from .app.actions.index.site_status import sites_status as sites_status
 from .app.actions.index.sites import add_site as add_site
 from .app.actions.index.sites import edit_site as edit_site
 from .app.actions.index.sites import import_sites as import_sites

@@ -58,7 +58,7 @@ class Visit:
     @property
     def is_api(self) -> bool:
         path: str = self.request.scope["path"]
-        return path.startswith("/api/")
+        return path.startswith("/api/") or path == "/metrics"
 
     @property
     def query_string(self) -> str:

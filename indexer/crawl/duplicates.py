@@ -8,7 +8,7 @@ from collections.abc import Collection, Iterable
 from pagesieve.indexer.crawl.counters import without_counters
 from pagesieve.indexer.extract.sheets import SPREADSHEET_TYPES
 from pagesieve.plugin.page import Page
-from pagesieve.store.crawl.state import CrawlRow
+from pagesieve.store.crawl.row import CrawlRow
 
 # Scans have no text, or only a scanner's stamp, which is far shorter than this.
 _TELLING_CHARACTERS = 200

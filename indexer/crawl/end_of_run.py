@@ -16,8 +16,7 @@ from pagesieve.indexer.loss_guard.guard import HELD_BACK, NOTICE, MassLoss, find
 from pagesieve.plugin.page import Page
 from pagesieve.store.batches import in_batches
 from pagesieve.store.crawl.page_moves import PageMoves
-from pagesieve.store.crawl.runs import CrawlRun, WaitingChange
-from pagesieve.store.crawl.state import (
+from pagesieve.store.crawl.row import (
     DUPLICATE,
     INDEXED,
     LEFT_OUT,
@@ -25,8 +24,9 @@ from pagesieve.store.crawl.state import (
     REDIRECT,
     UNREACHABLE,
     CrawlRow,
-    CrawlTable,
 )
+from pagesieve.store.crawl.runs import CrawlRun, WaitingChange
+from pagesieve.store.crawl.state import CrawlTable
 
 
 class EndOfRun:

@@ -6,7 +6,7 @@ That is the rule of sitemaps.org for "cross submits".
 from collections import defaultdict
 from collections.abc import Iterable
 
-from pagesieve.store.urls import origin_of
+from pagesieve.store.urls import server_of
 
 
 class ForeignSitemaps:
@@ -47,5 +47,5 @@ class ForeignSitemaps:
 
 def _domain(url: str) -> str:
     """Return ".example.org" for a URL on example.org or www.example.org, with any port."""
-    host_and_port = origin_of(url).partition("//")[2]
+    host_and_port = server_of(url)
     return "." + host_and_port.removeprefix("www.")

@@ -12,9 +12,10 @@ from pagesieve.indexer.extract.formats import may_lead_to_document
 from pagesieve.indexer.extract.skip_reasons import UNSUPPORTED
 from pagesieve.store.crawl.member_pages import MemberPages
 from pagesieve.store.crawl.removals import REMOVED, Removals
+from pagesieve.store.crawl.row import INDEXED, NEW, NOT_FOLLOWED, CrawlRow, Hint
 from pagesieve.store.crawl.runs import CrawlRun
 from pagesieve.store.crawl.sites import Scope, Site, Sites
-from pagesieve.store.crawl.state import INDEXED, NEW, NOT_FOLLOWED, CrawlRow, CrawlTable, Hint
+from pagesieve.store.crawl.state import CrawlTable
 from pagesieve.store.solr.ownership import NOT_OURS, Ownership
 from pagesieve.store.urls import host_of, origin_of
 
@@ -48,6 +49,7 @@ class Frontier:
         self._named = Scope(named_sites)
         """All sites of the workspace."""
         self._whole_sites = {site.name for site in plan.sites if site in named_sites}
+        self._not_due = plan.not_due
         self._has_rendered_site = any(site.render for site in named_sites)
 
         self._seen: set[str] = set()
@@ -84,7 +86,7 @@ class Frontier:
         # Only a visit tells where a removed page has moved to.
         for url in self._removed.pages:
             row = self._new_row(url)
-            if row.state == NEW:
+            if row.state == NEW and row.site not in self._not_due:
                 self._found.append(row)
 
         for known_rows in self._table.known():
@@ -106,8 +108,12 @@ class Frontier:
         links: Iterable[str],
         hints: Sequence[Hint] = (),
         is_archive: bool = False,
+        is_redirect: bool = False,
     ) -> None:
-        """Queue a page's links, or note why they are not followed. Keep what it says about them."""
+        """Queue a page's links, or note why they are not followed. Keep what it says about them.
+
+        Only a redirect leads into a site that is not due, since a page may have moved there.
+        """
         if len(self._seen) + len(self._seen_hints) > _REMEMBERED_URLS:
             self._seen.clear()  # They only spare the table some work.
             self._seen_hints.clear()
@@ -120,7 +126,8 @@ class Frontier:
             if url not in self._seen:
                 cost = link_cost(parent, url, is_archive)
                 row = self._new_row(url, cost, parent.wording)
-                self._add(row, parent)
+                if is_redirect or row.site not in self._not_due:
+                    self._add(row, parent)
 
         for hint in hints:
             if hash(hint) not in self._seen_hints:
@@ -236,6 +243,8 @@ class Frontier:
         """Queue URLs of earlier runs, by today's rules."""
         for known in known_rows:
             row = self._new_row(known.url, known.cost, known.parent_wording)
+            if row.site in self._not_due:
+                continue
             if row.state == NEW and not known.is_sitemap:
                 self._found.append(row)
             elif self._is_shut_out(known, row):

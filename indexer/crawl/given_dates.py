@@ -9,7 +9,7 @@ from collections.abc import Iterable, Mapping
 from datetime import UTC, datetime
 
 from pagesieve.indexer.extract.dates import parse_date
-from pagesieve.store.crawl.state import CrawlRow
+from pagesieve.store.crawl.row import CrawlRow
 
 _HOUR = 3600
 _DAY = 24 * _HOUR

@@ -5,7 +5,7 @@ from datetime import datetime
 
 from pagesieve.indexer.crawl.given_dates import given_date
 from pagesieve.plugin.page import Page
-from pagesieve.store.crawl.state import CrawlRow
+from pagesieve.store.crawl.row import CrawlRow
 
 
 def given_title(row: CrawlRow) -> str:

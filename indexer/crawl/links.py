@@ -10,7 +10,7 @@ from pagesieve.indexer.crawl.given_dates import feed_dates, sitemap_dates
 from pagesieve.indexer.crawl.outcome import Outcome, leaves
 from pagesieve.indexer.crawl.sitemaps import read_sitemap
 from pagesieve.indexer.crawl.traps import REDIRECT_COST
-from pagesieve.store.crawl.state import REDIRECT, CrawlRow, Hint
+from pagesieve.store.crawl.row import REDIRECT, CrawlRow, Hint
 from pagesieve.store.solr.fields import IndexedPage
 from pagesieve.store.urls import link_ids
 
@@ -86,7 +86,7 @@ def follow_redirect(
         frontier.follow_child_sitemaps(parent, targets)
     else:
         hints = [_passed_on(row, target) for target in targets]
-        frontier.follow(parent, targets + other_links, hints)
+        frontier.follow(parent, targets + other_links, hints, is_redirect=True)
 
     target = targets[0] if targets else ""
     return leaves(row, indexed, REDIRECT, detail=target)

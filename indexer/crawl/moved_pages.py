@@ -14,7 +14,8 @@ from pagesieve.plugin.page import Page
 from pagesieve.store.crawl.member_pages import MemberPages
 from pagesieve.store.crawl.page_moves import Move, PageMoves
 from pagesieve.store.crawl.removals import Removals
-from pagesieve.store.crawl.state import CrawlRow, CrawlTable
+from pagesieve.store.crawl.row import CrawlRow
+from pagesieve.store.crawl.state import CrawlTable
 from pagesieve.store.labels.sets import PageKey
 from pagesieve.store.solr.fields import IndexedPage
 from pagesieve.store.solr.index import Index

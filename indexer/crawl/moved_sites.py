@@ -4,8 +4,9 @@ from collections.abc import Iterable
 
 from pagesieve.indexer.crawl.frontier import OUT_OF_SCOPE, Frontier
 from pagesieve.indexer.loss_guard.guard import HELD_BACK
+from pagesieve.store.crawl.row import REDIRECT
 from pagesieve.store.crawl.sites import Site
-from pagesieve.store.crawl.state import REDIRECT, CrawlTable
+from pagesieve.store.crawl.state import CrawlTable
 
 
 def find_moved_sites(

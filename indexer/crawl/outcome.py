@@ -6,7 +6,7 @@ import msgspec
 
 from pagesieve.plugin.page import Page
 from pagesieve.plugin.verdict import Verdict
-from pagesieve.store.crawl.state import INDEXED, LEFT_OUT, REDIRECT, UNREACHABLE, CrawlRow
+from pagesieve.store.crawl.row import INDEXED, LEFT_OUT, REDIRECT, UNREACHABLE, CrawlRow
 from pagesieve.store.solr.fields import IndexedPage
 
 NOINDEX = "noindex"

@@ -18,7 +18,7 @@ from pagesieve.indexer.extract.document import Document
 from pagesieve.indexer.extract.file_names import title_in_disposition
 from pagesieve.indexer.extract.robots import rules_in_headers
 from pagesieve.plugin.page import Page
-from pagesieve.store.crawl.state import DUPLICATE, INDEXED, LEFT_OUT, NOT_FOUND, CrawlRow, Hint
+from pagesieve.store.crawl.row import DUPLICATE, INDEXED, LEFT_OUT, NOT_FOUND, CrawlRow, Hint
 from pagesieve.store.solr.fields import IndexedPage
 
 NOFOLLOW = "nofollow"

@@ -14,7 +14,7 @@ from pagesieve.indexer.http.private_addresses import PRIVATE
 from pagesieve.indexer.http.redirects import redirect_target
 from pagesieve.indexer.render.resources import Resource, ResourceRequest
 from pagesieve.plugin.messages import Message
-from pagesieve.store.urls import host_of, origin_of, web_address
+from pagesieve.store.urls import domain_suffix, host_of, origin_of, server_of, web_address
 
 MAX_REQUESTS = 200
 MAX_BYTES = 50 << 20
@@ -92,7 +92,7 @@ class PageResources:
                 response = await self._download(url, request)
             except Skipped as skipped:
                 if str(skipped) == PRIVATE:
-                    self._note(Message("needs {server}, a private address", server=_server(url)))
+                    self._note(Message("needs {server}, a private address", server=server_of(url)))
                 else:
                     self._note_outage(request)
                 return None
@@ -122,8 +122,7 @@ class PageResources:
         return True
 
     def _is_own_domain(self, url: str) -> bool:
-        domain = host_of(self._url).removeprefix("www.")
-        return f".{host_of(url)}".endswith(f".{domain}")
+        return f".{host_of(url)}".endswith(domain_suffix(self._url))
 
     async def _download(self, url: str, request: ResourceRequest) -> Response:
         self._requests += 1
@@ -150,12 +149,7 @@ class PageResources:
 
 
 def _not_loaded(request: ResourceRequest) -> Message:
-    return Message("did not get its scripts or data from {server}", server=_server(request.url))
-
-
-def _server(url: str) -> str:
-    """Return a URL's host and port, as `private_hosts` lists them."""
-    return origin_of(url).partition("//")[2]
+    return Message("did not get its scripts or data from {server}", server=server_of(request.url))
 
 
 def _redirected(request: ResourceRequest, target: str, status: int) -> ResourceRequest:

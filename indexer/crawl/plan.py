@@ -7,6 +7,9 @@ from pagesieve.indexer.summary import IndexingSummary
 from pagesieve.plugin.messages import Message
 from pagesieve.store.crawl.sites import Site
 
+_SITES_NAMED = 20
+_CAUSES_NAMED = 3
+
 
 @dataclass(frozen=True, slots=True)
 class CrawlPlan:
@@ -21,11 +24,15 @@ class CrawlPlan:
     single_pages: tuple[str, ...]
     """Pages outside the sites that members have stored. Their links are not followed."""
     delay: float
-    """Seconds between two requests to one host."""
+    """Seconds between two requests to one host, unless its site has a delay of its own."""
     max_pages: int | None
     max_seconds: float | None
     allow_removals: bool
     """Whether to apply changes even if a site loses many pages by them."""
+    least_delay: float = 0
+    """What was asked for this crawl, and so holds for sites with a shorter delay too."""
+    not_due: frozenset[str] = frozenset()
+    """The named sites that are passed over, even where they lie within a site of this crawl."""
 
 
 @dataclass(slots=True)
@@ -59,18 +66,45 @@ class CrawlSummary(IndexingSummary):
     """By name, the sites that need rendering."""
     failing: dict[str, str] = field(default_factory=dict)
     """By name, the sites that have failed, each with the cause."""
+    not_due: list[str] = field(default_factory=list)
+    """The sites that were passed over."""
 
     @property
     def failed(self) -> bool:
         """Whether no page could be read, although the run was not merely cut short."""
         if self.indexed or self.removed or self.held_back:
             return False
+        if self.not_due and not self.left_out and not self.kept:
+            return False
         return bool(self.kept) or not self.waiting
 
     @property
     def failure(self) -> Message | None:
         """Say what went wrong, if the crawl must not count as a success."""
-        sites = sorted({*self.failing, *self.held_back})
-        if sites:
-            return Message("These sites failed or were held back: {sites}.", sites=", ".join(sites))
+        names = sorted({*self.failing, *self.held_back})
+        sites = ", ".join(names[:_SITES_NAMED])
+        if len(names) > _SITES_NAMED:
+            sites += ", …"
+
+        if self.failed:
+            reasons = self.left_out + self.kept
+            causes = ", ".join(reason for reason, _ in reasons.most_common(_CAUSES_NAMED))
+            if not names:
+                return Message(
+                    "No page could be indexed ({causes}). `why URL` says more about a start URL.",
+                    causes=causes,
+                )
+            return Message(
+                "No page could be indexed ({causes}). Failed: {sites}."
+                " `why URL` says more about a start URL.",
+                causes=causes,
+                sites=sites,
+            )
+        if names:
+            return Message(
+                "Sites that failed or were held back ({count:,}): {sites}."
+                " `sites status` gives the causes.",
+                count=len(names),
+                sites=sites,
+            )
         return None

@@ -9,9 +9,11 @@ from email.utils import parsedate_to_datetime
 
 from scrapy.http import Response
 
+from pagesieve.indexer.crawl.answer_times import AnswerTimes
 from pagesieve.indexer.crawl.cookie_checks import CookieChecks, EndlessRedirect
 from pagesieve.indexer.crawl.downloader import Downloader, header, redirect_ids
 from pagesieve.indexer.crawl.robots_txt import read_robots_txt
+from pagesieve.indexer.crawl.site_health import COME_BACK_LATER, KEEPS_FAILING
 from pagesieve.indexer.extract.document import Skipped
 from pagesieve.indexer.extract.robots import NAME
 from pagesieve.indexer.http.client import NoAnswer
@@ -50,12 +52,18 @@ class Host:
     """One origin of a crawl. All requests to it go through here."""
 
     def __init__(
-        self, origin: str, downloader: Downloader, pace: Pace, is_excluded: Callable[[str], bool]
+        self,
+        origin: str,
+        downloader: Downloader,
+        pace: Pace,
+        is_excluded: Callable[[str], bool],
+        times: AnswerTimes,
     ) -> None:
         self.origin = origin
         self.pace = pace
         self.sitemaps: tuple[str, ...] = ()
         self._downloader = downloader
+        self._times = times
         self._checks = CookieChecks(origin, self._get_with_retries, self.allows, is_excluded)
         self.cookies = self._checks.cookies
         """What the server has set in this run. Iterating gives `http.cookiejar.Cookie`s."""
@@ -141,7 +149,7 @@ class Host:
     def _note_failure(self) -> None:
         self._failures += 1
         if self._failures >= _FAILURES_IN_A_ROW and not self._closed_because:
-            self._closed_because = "the server keeps failing"
+            self._closed_because = KEEPS_FAILING
 
     async def _get_with_retries(
         self, url: str, headers: Mapping[str, str], only_documents: bool
@@ -170,7 +178,7 @@ class Host:
 
                 pause = pace.delay
                 try:
-                    response = await self._downloader.get(url, headers, only_documents, self.origin)
+                    response = await self._download(url, headers, only_documents)
                     if response.status in _BUSY:
                         pause = max(2 * pause, _retry_after_seconds(response))
                 finally:
@@ -178,8 +186,14 @@ class Host:
                     pace.next_turn = max(pace.next_turn, pause_ends)
 
                 if pause > max(MAX_PAUSE, 2 * pace.delay):
-                    self._closed_because = "the server asked to come back later"
+                    self._closed_because = COME_BACK_LATER
                 return response
+
+    async def _download(
+        self, url: str, headers: Mapping[str, str], only_documents: bool
+    ) -> Response:
+        with self._times.timing(url):
+            return await self._downloader.get(url, headers, only_documents, self.origin)
 
 
 def is_server_trouble(response: Response) -> bool:

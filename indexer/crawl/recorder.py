@@ -22,12 +22,14 @@ from pagesieve.plugin.model import Model
 from pagesieve.plugin.page import Page
 from pagesieve.store.crawl.page_moves import PageMoves
 from pagesieve.store.crawl.removals import REMOVED, Removals, Removed, RemovedPage
+from pagesieve.store.crawl.row import DUPLICATE, INDEXED, LEFT_OUT, NEW, CrawlRow
 from pagesieve.store.crawl.runs import CrawlRun, WaitingChange
-from pagesieve.store.crawl.state import DUPLICATE, INDEXED, LEFT_OUT, NEW, CrawlRow, CrawlTable
+from pagesieve.store.crawl.state import CrawlTable
 from pagesieve.store.labels.decision import Decision
 from pagesieve.store.progress import Progress
 from pagesieve.store.solr.fields import IndexedPage
 from pagesieve.store.solr.session import SolrError
+from pagesieve.store.solr.totals import Total, site_totals
 from pagesieve.store.urls import host_of
 from pagesieve.store.vectors.for_search import can_add_vectors, lacks_vector
 from pagesieve.store.workspace import Workspace
@@ -74,6 +76,10 @@ class Recorder:
     def indexed_pages(self, urls: Sequence[str], text: bool = False) -> dict[str, IndexedPage]:
         """Return what Solr has for these URLs."""
         return self._patiently(lambda: self._index.get(urls, text))
+
+    def site_totals(self) -> dict[str, Total]:
+        """Count what Solr has of each site."""
+        return self._patiently(lambda: site_totals(self._index))
 
     def commit(self) -> None:
         # Not the bound method: after a failure, `_index` is another object.

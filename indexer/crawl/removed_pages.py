@@ -7,8 +7,9 @@ from pagesieve.indexer.crawl.recorder import Recorder
 from pagesieve.indexer.crawl.successors import Successors
 from pagesieve.store.crawl.page_moves import PageMoves
 from pagesieve.store.crawl.removals import Removals, RemovedPage
+from pagesieve.store.crawl.row import GONE, NEW, REDIRECT, UNREACHABLE, CrawlRow
 from pagesieve.store.crawl.runs import CrawlRun
-from pagesieve.store.crawl.state import GONE, NEW, REDIRECT, UNREACHABLE, CrawlRow, CrawlTable
+from pagesieve.store.crawl.state import CrawlTable
 
 
 class RemovalFollower:

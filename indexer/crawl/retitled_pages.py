@@ -12,8 +12,9 @@ from pagesieve.indexer.crawl.titles import are_titles_of, has_subject
 from pagesieve.plugin.page import Page
 from pagesieve.store.batches import in_batches
 from pagesieve.store.crawl.removals import Removals
+from pagesieve.store.crawl.row import DUPLICATE, INDEXED, CrawlRow
 from pagesieve.store.crawl.runs import CrawlRun
-from pagesieve.store.crawl.state import DUPLICATE, INDEXED, CrawlRow, CrawlTable
+from pagesieve.store.crawl.state import CrawlTable
 
 
 class RetitledPages:

@@ -15,7 +15,7 @@ from pagesieve.indexer.crawl.page_outcomes import PageOutcomes
 from pagesieve.indexer.extract.document import Document
 from pagesieve.indexer.extract.skip_reasons import WAITS
 from pagesieve.indexer.ocr.scan_reader import ScanReader, ScanWaits
-from pagesieve.store.crawl.state import CrawlRow
+from pagesieve.store.crawl.row import CrawlRow
 from pagesieve.store.solr.fields import IndexedPage
 
 

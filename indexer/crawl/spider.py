@@ -3,42 +3,46 @@
 import asyncio
 import math
 import time
-from collections import deque
+from collections import defaultdict, deque
 from collections.abc import AsyncIterator
 
 from scrapy import Spider, signals
 from twisted.python.failure import Failure
 
+from pagesieve.indexer.crawl.answer_times import AnswerTimes
+from pagesieve.indexer.crawl.crawl_progress import CrawlProgress
+from pagesieve.indexer.crawl.delays import Delays
 from pagesieve.indexer.crawl.downloader import Downloader
 from pagesieve.indexer.crawl.end_of_run import EndOfRun
 from pagesieve.indexer.crawl.frontier import Frontier
-from pagesieve.indexer.crawl.moved_sites import find_moved_sites
 from pagesieve.indexer.crawl.outcome_queue import Item, OutcomeQueue
-from pagesieve.indexer.crawl.plan import CrawlPlan, CrawlSummary, EmptyShells
-from pagesieve.indexer.crawl.politeness import MAX_PARALLEL, Host, Pace
-from pagesieve.indexer.crawl.recorder import RELEVANT, Recorder
+from pagesieve.indexer.crawl.plan import CrawlPlan, CrawlSummary
+from pagesieve.indexer.crawl.politeness import Host, Pace
+from pagesieve.indexer.crawl.recorder import Recorder
 from pagesieve.indexer.crawl.rendering import Renderer
 from pagesieve.indexer.crawl.run_key import run_key
 from pagesieve.indexer.crawl.scrapy_settings import PAGES_AT_ONCE
+from pagesieve.indexer.crawl.summing_up import SummingUp
+from pagesieve.indexer.crawl.turns import Turns, visits_at_once
 from pagesieve.indexer.crawl.visit import Visitor
 from pagesieve.indexer.extract.reader_pool import Readers
 from pagesieve.indexer.ocr.scan_reader import ScanReader
 from pagesieve.plugin.model import Model
 from pagesieve.plugin.page import Page
+from pagesieve.store.crawl.row import CrawlRow
 from pagesieve.store.crawl.runs import CrawlRun
 from pagesieve.store.crawl.sites import Sites
-from pagesieve.store.crawl.state import INDEXED, CrawlRow, CrawlTable
+from pagesieve.store.crawl.state import CrawlTable
 from pagesieve.store.progress import Progress
 from pagesieve.store.solr.fields import IndexedPage
 from pagesieve.store.solr.ownership import Ownership
+from pagesieve.store.urls import server_of
 from pagesieve.store.workspace import Workspace
 
 _QueuedUrl = tuple[CrawlRow, IndexedPage | None]
 
 # Outcomes are recorded this often, even if they fill no batch.
 _FLUSH_SECONDS = 1
-# So many of a host's URLs are taken from the crawl table at a time.
-_ROWS_AT_ONCE = 200
 # A second round fetches the duplicates whose original has changed or gone in the first.
 _ROUNDS = 2
 
@@ -68,6 +72,8 @@ class SiteSpider(Spider):
         self._host_tasks: dict[str, asyncio.Task[None]] = {}
         self._origins_with_work: set[str] = set()
         """Those that may have URLs waiting in the crawl table."""
+        self._taken: dict[str, deque[_QueuedUrl]] = defaultdict(deque)
+        """By origin, the URLs that have been taken from the crawl table and wait for a visit."""
         self._visit_slots = asyncio.Semaphore(PAGES_AT_ONCE)
 
         self._items: asyncio.Queue[Item | None] = asyncio.Queue()
@@ -101,12 +107,12 @@ class SiteSpider(Spider):
         await self._renderer.close()
 
         await asyncio.to_thread(self._recorder.commit)
-        self._sum_up()
+        await self._sum_up()
         self._run.end()
 
     async def _run_round(self) -> None:
         """Visit all that is queued. The other pages are settled before any scan is waited for."""
-        for origin in self._run.waiting():
+        for origin in self._turns.origins():
             self._wake(origin)
         await self._wait_for_hosts()
         await self._settle()
@@ -149,6 +155,11 @@ class SiteSpider(Spider):
             self._frontier, self._recorder, self._send_to_pipelines, self._tasks
         )
 
+        self._turns = Turns(self._table, self._run)
+        self._progress = CrawlProgress(self._run)
+        self._answer_times = AnswerTimes(self._frontier.site_of)
+        self._delays = Delays(Sites(workspace.database, plan.index).all(), plan)
+
         private_hosts = workspace.settings.web.private_hosts
         self._downloader = Downloader(self.crawler, self._frontier.trust, private_hosts)
         self._renderer = Renderer(self._downloader, self._readers, self.settings["USER_AGENT"])
@@ -167,7 +178,7 @@ class SiteSpider(Spider):
             if self._seconds_used() > self._max_seconds:
                 for task in self._host_tasks.values():
                     task.cancel()
-            self._workspace.progress(Progress("Crawling", self._summary.fetched))
+            self._workspace.progress(self._progress.now(self._summary.fetched, self._taken))
             await self._flush()
         await self._flush()
 
@@ -210,42 +221,42 @@ class SiteSpider(Spider):
 
     async def _add_host(self, origin: str) -> Host:
         """Read the robots.txt of an origin that is new to this run, and queue its sitemaps."""
-        host_and_port = origin.partition("//")[2]
-        pace = self._paces.setdefault(host_and_port, Pace(self._plan.delay))
-        host = Host(origin, self._downloader, pace, self._frontier.is_excluded)
+        robots_url = f"{origin}/robots.txt"
+        pace = self._paces.setdefault(server_of(robots_url), Pace(self._delays.of(origin)))
+        host = Host(origin, self._downloader, pace, self._frontier.is_excluded, self._answer_times)
         self._hosts[origin] = host
 
         async with self._visit_slots:
             await host.read_robots()
-        robots_row = CrawlRow(f"{origin}/robots.txt", site="")
-        self._frontier.follow_sitemaps(robots_row, host.sitemaps)
+        self._frontier.follow_sitemaps(CrawlRow(robots_url, site=""), host.sitemaps)
         return host
 
     async def _visit_all(self, host: Host, group: asyncio.TaskGroup) -> None:
         """Start visits to a host's URLs, a few at a time, until it has no more."""
-        queue: deque[_QueuedUrl] = deque()
+        queue = self._taken[host.origin]
         visits: set[asyncio.Task[None]] = set()
         while self._is_within_limits():
-            # Some visits read their page while the others download.
-            max_visits = 1 if host.pace.delay else 2 * MAX_PARALLEL
+            has_delay = bool(host.pace.delay)
+            max_visits = visits_at_once(has_delay, busy_hosts=len(self._host_tasks))
 
             if queue and len(visits) < max_visits:
                 row, indexed = queue.popleft()
                 if not (row.is_sitemap or self._visitor.is_foreseen(host, row, indexed)):
                     self._summary.fetched += 1
+                self._progress.note_visit(row.site)
                 visits.add(group.create_task(self._visit(host, row, indexed)))
             elif not queue and host.origin in self._origins_with_work:
-                queue += await self._take_urls(host.origin)
+                queue += await self._take_urls(host.origin, has_delay)
             elif visits:
                 _, visits = await asyncio.wait(visits, return_when=asyncio.FIRST_COMPLETED)
             else:
                 return
 
-    async def _take_urls(self, origin: str) -> list[_QueuedUrl]:
+    async def _take_urls(self, origin: str, has_delay: bool) -> list[_QueuedUrl]:
         """Take an origin's next rows from the crawl table, each with what Solr has for it."""
         self._frontier.flush()
-        rows = self._table.take(self._run.id, origin, _ROWS_AT_ONCE)
-        if len(rows) < _ROWS_AT_ONCE:
+        rows = self._turns.take(origin, has_delay)
+        if not self._run.waiting_sites(origin):
             self._origins_with_work.remove(origin)
 
         urls = [row.url for row in rows if not row.is_sitemap]
@@ -272,37 +283,8 @@ class SiteSpider(Spider):
     def _on_not_judged(self, item: Item, failure: Failure) -> None:
         item["judged"].set_exception(failure.value)
 
-    def _sum_up(self) -> None:
-        """Fill in the summary from the crawl table, which also has what came before a resume."""
-        summary = self._summary
-        for is_waiting, state, reason, verdict, pages in self._run.totals():
-            if is_waiting:
-                summary.waiting += pages
-            elif state != INDEXED:
-                summary.left_out[reason] += pages
-            elif reason:
-                summary.kept[reason] += pages
-            else:
-                summary.indexed += pages
-                if verdict == RELEVANT:
-                    summary.relevant += pages
-                elif verdict:
-                    summary.unclassified[verdict] += pages
-
-        summary.moved = find_moved_sites(self._plan.sites, self._table, self._frontier)
-        summary.shells = self._sites_with_shells()
-        summary.resumed = self._run.resumed
-        summary.seconds = round(self._seconds_used(), 1)
-
-    def _sites_with_shells(self) -> dict[str, EmptyShells]:
-        """List the sites that need a browser, with most such pages first."""
-        crawled = {site.name: site for site in self._plan.sites}
-        named = {site.name for site in Sites(self._table.database, self._table.index).all()}
-
-        shells = {}
-        for name, pages in self._visitor.shells.most_common():
-            if name in named:
-                shells[name] = EmptyShells(pages)
-            elif name in crawled:  # And not the host of a member's page.
-                shells[name] = EmptyShells(pages, bare_site=crawled[name])
-        return shells
+    async def _sum_up(self) -> None:
+        in_index = await asyncio.to_thread(self._recorder.site_totals)
+        summing_up = SummingUp(self._plan, self._table, self._run, self._frontier, self._summary)
+        summing_up.sum_up(self._visitor.shells, self._answer_times, in_index)
+        self._summary.seconds = round(self._seconds_used(), 1)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from pagesieve.store.crawl.sites import Scope, Site
-from pagesieve.store.urls import host_of, origin_of
+from pagesieve.store.urls import domain_suffix, host_of, origin_of
 
 
 class Trust:
@@ -28,7 +28,7 @@ class Trust:
         self._named = Scope(named_sites)
         self._submitted = Scope(submitted_sites)
         self._named_starts = named_starts
-        self._submitted_domains = tuple({_domain_suffix(url) for url in submitted_starts})
+        self._submitted_domains = tuple({domain_suffix(url) for url in submitted_starts})
         self._sitemap_origins: set[str] = set()
         """The servers outside the crawl on which sites from the web keep their sitemaps."""
         self.named_hosts = frozenset(map(host_of, named_starts))
@@ -56,8 +56,3 @@ class Trust:
             return True
         # The robots.txt and sitemaps of a named site may lie outside its folder.
         return not self._named.has_server(url)
-
-
-def _domain_suffix(url: str) -> str:
-    """Return ".example.org" for a URL on example.org or www.example.org."""
-    return "." + host_of(url).removeprefix("www.")

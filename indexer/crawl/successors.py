@@ -10,8 +10,9 @@ from pagesieve.indexer.crawl.versions import is_version_of
 from pagesieve.indexer.loss_guard.guard import Change
 from pagesieve.plugin.page import Page
 from pagesieve.store.crawl.page_moves import PageMoves
+from pagesieve.store.crawl.row import DUPLICATE, NOT_FOUND, REDIRECT
 from pagesieve.store.crawl.runs import CrawlRun
-from pagesieve.store.crawl.state import DUPLICATE, NOT_FOUND, REDIRECT, CrawlTable
+from pagesieve.store.crawl.state import CrawlTable
 
 
 class Successors:

@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from pagesieve.indexer.crawl.counters import without_counters
 from pagesieve.plugin.page import Page
 from pagesieve.plugin.text.words import split_words
-from pagesieve.store.crawl.state import CrawlRow
+from pagesieve.store.crawl.row import CrawlRow
 
 CUT_OFF = "cut off"
 """Starts every reason that this module gives."""

@@ -28,7 +28,7 @@ from pagesieve.indexer.extract.skip_reasons import UNSUPPORTED
 from pagesieve.indexer.extract.version import EXTRACTOR_VERSION
 from pagesieve.indexer.http.redirects import REDIRECTS
 from pagesieve.indexer.ocr.scan_reader import ScanReader
-from pagesieve.store.crawl.state import DUPLICATE, INDEXED, LEFT_OUT, CrawlRow
+from pagesieve.store.crawl.row import DUPLICATE, INDEXED, LEFT_OUT, CrawlRow
 from pagesieve.store.solr.fields import IndexedPage
 
 _NOT_MODIFIED = 304

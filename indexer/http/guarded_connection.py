@@ -16,7 +16,7 @@ from urllib3.exceptions import HTTPError
 from pagesieve.indexer.http.head import LenientResponse
 from pagesieve.indexer.http.private_addresses import allowed_addresses, port_of
 from pagesieve.store.tls.certificates import tls_context
-from pagesieve.store.urls import host_of, origin_of
+from pagesieve.store.urls import host_of, origin_of, server_of
 
 ACCEPT = "text/html,application/xhtml+xml,*/*;q=0.8"
 # How long one of a host's addresses may take to connect, before the next is tried.
@@ -122,7 +122,7 @@ def _send(
 def _all_headers(url: str, headers: Mapping[str, str]) -> dict[str, str]:
     """Add the usual headers, and spell all values as urllib3 wants them."""
     merged = {
-        "Host": origin_of(url).partition("//")[2],
+        "Host": server_of(url),
         "Accept": ACCEPT,
         "Accept-Encoding": "gzip, deflate",
         **headers,

@@ -7,14 +7,13 @@ from string import punctuation
 from urllib.parse import quote
 
 from pagesieve.indexer.extract.document import Skipped
-from pagesieve.indexer.extract.html.reader import read_html
+from pagesieve.indexer.extract.html.reader import STUB_CHARACTERS, read_html
 from pagesieve.store.urls import web_address
 
 REDIRECTS = (301, 302, 303, 307, 308)
 
 # A page that only sends its visitors on is small. Nothing larger is parsed for that.
 _STUB_BYTES = 64 << 10
-_STUB_CHARACTERS = 500
 # Every page is searched for a meta refresh, so only its beginning is.
 _SEARCHED_BYTES = 8 << 10
 _META_REFRESH = re.compile(rb"""http-equiv\s*+=\s*+["']?refresh""", re.IGNORECASE)
@@ -51,7 +50,7 @@ def refresh_target(url: str, status: int, refreshes: Sequence[bytes], body: byte
         document = read_html(body, url)
     except Skipped:
         return ""
-    if len(document.page.text) >= _STUB_CHARACTERS:
+    if len(document.page.text) >= STUB_CHARACTERS:
         return ""
     # A refresh without an address loads the same page again.
     return web_address(document.redirect, web_address(document.base, url) or url)

@@ -11,7 +11,7 @@ from pagesieve.indexer.extract.file_names import with_served_title
 from pagesieve.indexer.extract.formats import needs_own_process, read_document
 from pagesieve.indexer.ocr.scan_reader import ScanReader
 from pagesieve.indexer.sources.entries import BadEntry, Entry, Item, Unread
-from pagesieve.store.crawl.state import NOT_FOUND
+from pagesieve.store.crawl.row import NOT_FOUND
 from pagesieve.store.labels.labels import NO_LABEL
 
 # How far the workers may get ahead of the caller, which bounds the memory that is in use.

@@ -4,7 +4,9 @@ import json
 import time
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
+from pagesieve.store.crawl.row import CrawlRow
 from pagesieve.store.crawl.state import CrawlTable
 
 # URLs that are not indexed, and that no run has met for this long, are forgotten.
@@ -13,6 +15,19 @@ _KEPT_SECONDS = 90 * 24 * 3600
 _FRESH_SECONDS = 12 * 3600
 # It also fetches again so many of its latest additions: at a page a second, a few minutes' work.
 _ADDITIONS_CHECKED = 300
+
+# It skips from site to site in the index, where DISTINCT would read the whole queue.
+_WAITING_SITES = """
+    WITH RECURSIVE found (name) AS (
+        SELECT min(site) FROM crawl_urls WHERE run = ?1 AND origin = ?2 AND waiting = 1
+        UNION ALL
+        SELECT (
+            SELECT min(site) FROM crawl_urls
+            WHERE run = ?1 AND origin = ?2 AND waiting = 1 AND site > name
+        ) FROM found WHERE name IS NOT NULL
+    )
+    SELECT name FROM found WHERE name IS NOT NULL
+"""
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,6 +38,12 @@ class WaitingChange:
     leaves: bool
     points_to: str
     """The URL that it redirects to or names as canonical, if any."""
+
+
+class RowGroup(NamedTuple):
+    example: CrawlRow
+    is_waiting: bool
+    pages: int
 
 
 class CrawlRun:
@@ -50,6 +71,10 @@ class CrawlRun:
             "SELECT origin, count(*) FROM crawl_urls WHERE run = ? AND waiting = 1 GROUP BY origin"
         )
         return dict(self._database.query(sql, self.id))
+
+    def waiting_sites(self, origin: str) -> list[str]:
+        """List the sites that have URLs of an origin in the queue."""
+        return [site for (site,) in self._database.query(_WAITING_SITES, self.id, origin)]
 
     def requeue(self, urls: Iterable[str]) -> None:
         self._database.execute_many(
@@ -133,13 +158,20 @@ class CrawlRun:
             self.id,
         )
 
-    def totals(self) -> list[tuple[bool, str, str, str, int]]:
-        """Count the pages with each combination of waiting, state, reason and verdict."""
-        return self._database.query(
-            "SELECT waiting > 0, state, reason, verdict, count(*) FROM crawl_urls"
-            " WHERE run = ? AND NOT is_sitemap GROUP BY 1, 2, 3, 4",
+    def totals(self) -> list[RowGroup]:
+        """Count the run's pages that have fared alike, at each origin of each site."""
+        rows = self._database.query(
+            "SELECT min(url), site, state, reason, verdict, was_indexed, waiting > 0, count(*)"
+            " FROM crawl_urls WHERE run = ? AND NOT is_sitemap"
+            # Links that are not followed lead to countless origins.
+            " GROUP BY iif(state = 'not followed', '', origin), 2, 3, 4, 5, 6, 7",
             self.id,
         )
+        groups = []
+        for url, site, state, reason, verdict, was_indexed, is_waiting, pages in rows:
+            example = CrawlRow(url, site, state, reason, verdict=verdict, was_indexed=was_indexed)
+            groups.append(RowGroup(example, is_waiting, pages))
+        return groups
 
     def end(self) -> None:
         now = time.time()

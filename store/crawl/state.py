@@ -6,115 +6,20 @@ The table is the queue, the resume point, and the answer to `why`.
 import json
 import time
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, fields
-from datetime import UTC, datetime
+from dataclasses import fields
 from itertools import groupby
 from operator import attrgetter
-from typing import NamedTuple
 
 from pagesieve.store.crawl.removals import REMOVED
+from pagesieve.store.crawl.row import GONE, NEW, CrawlRow, Hint
 from pagesieve.store.database import Database
 from pagesieve.store.urls import origin_of
-
-# The states of a URL.
-NEW = "new"
-INDEXED = "indexed"
-UNREACHABLE = "unreachable"
-LEFT_OUT = "left out"
-NOT_FOLLOWED = "not followed"
-
-# The reasons for being left out on which the crawl acts.
-DUPLICATE = "duplicate"
-REDIRECT = "redirect"
-NOT_FOUND = "says that it does not exist (soft 404)"
-GONE = ("answered 404", "answered 410", NOT_FOUND)
 
 # A page that has left is looked for so long, or for good if it has a label.
 _WATCHED_SECONDS = 30 * 24 * 3600
 _ROWS_A_BATCH = 2000
 # So many titles are enough to show what a site adds to each.
 _SOME_TITLES = 50
-
-
-@dataclass(frozen=True, slots=True)
-class CrawlRow:
-    """What the crawler knows of one URL."""
-
-    url: str
-    site: str
-    state: str = NEW
-    reason: str = ""
-    """Why the URL is not indexed or, if it is, why it could not be brought up to date."""
-    detail: str = ""
-    """The other URL that the reason is about: a redirect's target, or the page that linked."""
-    is_sitemap: bool = False
-    cost: float = 0
-    """How deep in a trap the links to it have led."""
-    parent_wording: str = ""
-    """The `wording` of the page that linked to it."""
-    fetched: float = 0
-    was_indexed: bool = False
-    """Whether Solr had the page before its last visit."""
-    etag: str = ""
-    modified: str = ""
-    digest: str = ""
-    wording: str = ""
-    """Equal for pages whose words differ only in numbers and dates."""
-    canonical: str = ""
-    verdict: str = ""
-    """Either "relevant", the reason for being unclassified, or empty."""
-    links: bytes = b""
-    """Packed, and kept only for a page that may answer 304."""
-    file_digest: str = ""
-    """That of the bytes of a file with too little text to tell it from others."""
-    confirmed: float = 0
-    """The end of the last run that found the page at this URL, and indexed it."""
-    extractor_version: int = 0
-    """That of the readers which last read it."""
-    schema_version: int = 0
-    """That of the index at the time. An older schema may have had no field for what was read."""
-    robots_header: str = ""
-    """Those of noindex and nofollow that its last answer had in X-Robots-Tag."""
-
-    title: str = ""
-    text_digest: str = ""
-    """Equal for pages that differ only in their title or a visitor counter."""
-    markup_digest: str = ""
-    """Equal for pages whose HTML is the same after <title>."""
-    is_retitled: bool = False
-    """Whether it is a duplicate of the page in `detail` by `text_digest` alone."""
-    untitled_digest: str = ""
-    """For a file with no title of its own, the digest before it was given one."""
-    file_name: str = ""
-    """The title that Content-Disposition gives such a file."""
-
-    text_since: float = 0
-    """When a crawl first saw this text here."""
-    has_own_date: bool = False
-    given_date: str = ""
-    """The date that it has from elsewhere. Like those below, it is in ISO 8601."""
-    header_date: str = ""
-    """Last-Modified, unless that was the time of the request."""
-
-    # What others say about it: see `Hint`. Saving a row leaves these as they are.
-    link_text: str = ""
-    feed_date: str = ""
-    sitemap_date: str = ""
-
-    @property
-    def own_digest(self) -> str:
-        """The digest of what the document itself says, which is the same at every address."""
-        return self.untitled_digest or self.digest
-
-
-class Hint(NamedTuple):
-    """What a link, a feed or a sitemap says about a URL."""
-
-    url: str
-    link_text: str = ""
-    feed_date: str = ""
-    sitemap_date: str = ""
-
 
 _NAMES = [field.name for field in fields(CrawlRow)]
 _COLUMNS = ", ".join(_NAMES)
@@ -235,15 +140,6 @@ class CrawlTable:
         where = "url >= ? AND url < ? AND fetched AND NOT is_sitemap LIMIT 1"
         return bool(self._select(where, f"{origin}/", f"{origin}0"))
 
-    def last_visits(self) -> dict[str, datetime]:
-        """Return the time at which a page of each site was last fetched."""
-        rows = self.database.query(
-            "SELECT site, max(fetched) FROM crawl_urls"
-            " WHERE index_name = ? AND fetched GROUP BY site",
-            self.index,
-        )
-        return {site: datetime.fromtimestamp(fetched, UTC) for site, fetched in rows}
-
     def indexed_with(self, digests: Sequence[str]) -> list[CrawlRow]:
         """List the indexed pages with these texts."""
         return self._with_digests("state = 'indexed'", digests)
@@ -292,14 +188,15 @@ class CrawlTable:
         values = ((self.index, source, *hint) for source, hint in hints)
         self.database.execute_many(_NOTE_HINT, values)
 
-    def take(self, run: int, origin: str, most: int) -> list[CrawlRow]:
-        """Take an origin's next rows from the queue: those never fetched, then the stalest."""
+    def take(self, run: int, origin: str, site: str, most: int) -> list[CrawlRow]:
+        """Take a site's next rows at an origin: those never fetched, then the stalest."""
         taken = self.database.query(
-            "UPDATE crawl_urls SET waiting = 2 WHERE rowid IN ("
-            " SELECT rowid FROM crawl_urls WHERE run = ? AND origin = ? AND waiting = 1"
+            "UPDATE crawl_urls SET waiting = 2 WHERE rowid IN (SELECT rowid FROM crawl_urls"
+            " WHERE run = ? AND origin = ? AND site = ? AND waiting = 1"
             f" ORDER BY fetched LIMIT ?) RETURNING {_COLUMNS}",
             run,
             origin,
+            site,
             most,
         )
         rows = [CrawlRow(*values) for values in taken]

@@ -1,6 +1,7 @@
 """Counts an index's pages by site, topic, model and reason, in one request."""
 
 import json
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -17,6 +18,9 @@ class Total:
     relevant: int
 
 
+NO_PAGES = Total(0, 0)
+
+
 @dataclass(frozen=True, slots=True)
 class IndexTotals:
     """The totals of a whole index, and of its groups of pages, the largest first."""
@@ -30,9 +34,9 @@ class IndexTotals:
     """By the reason why the pages have no verdict."""
 
 
-def index_totals(index: Index) -> IndexTotals:
+def index_totals(index: Index, grouped_by: Sequence[str] = _GROUPED_BY) -> IndexTotals:
     """Count the pages of an index. One that holds no decisions has no groups."""
-    params = {"json.facet": json.dumps(_facet_request(index))}
+    params = {"json.facet": json.dumps(_facet_request(index, grouped_by))}
     answer = index.select(rows=0, **params)
     facets = answer.get("facets", {})
 
@@ -45,14 +49,19 @@ def index_totals(index: Index) -> IndexTotals:
     )
 
 
-def _facet_request(index: Index) -> dict[str, Any]:
+def site_totals(index: Index) -> dict[str, Total]:
+    """Count the pages of each site, the largest first."""
+    return index_totals(index, grouped_by=["site"]).by_site
+
+
+def _facet_request(index: Index, grouped_by: Sequence[str]) -> dict[str, Any]:
     """Ask, in Solr's JSON Facet API, for the relevant pages in all and in each group."""
     if not index.holds_decisions:
         return {}
 
     relevant = {"type": "query", "q": f"{index.names['relevant']}:true"}
     facets: dict[str, Any] = {"relevant": relevant}
-    for name in _GROUPED_BY:
+    for name in grouped_by:
         facets[name] = {
             "type": "terms",
             "field": index.names[name],

@@ -8,7 +8,8 @@ import pytest
 
 import pagesieve
 from pagesieve import PagesieveError, Workspace
-from pagesieve.store.crawl.state import GONE, CrawlRow, CrawlTable
+from pagesieve.store.crawl.row import GONE, CrawlRow
+from pagesieve.store.crawl.state import CrawlTable
 from pagesieve.store.dictionaries import Dictionary, Term
 
 

@@ -1,6 +1,7 @@
 """The action that fetches websites."""
 
 import os
+import time
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
@@ -12,13 +13,16 @@ from pagesieve.app.actions.arguments import listed
 from pagesieve.app.actions.index.add_pages import adding_pages
 from pagesieve.indexer.crawl.launch import run_crawl
 from pagesieve.indexer.crawl.plan import CrawlPlan, CrawlSummary
+from pagesieve.indexer.crawl.schedule import resting_until
 from pagesieve.indexer.site_lists.seeds import find_seeds
 from pagesieve.plugin.errors import PagesieveError
+from pagesieve.store.crawl.history import SiteHistory
 from pagesieve.store.crawl.member_pages import MemberPages
 from pagesieve.store.crawl.sites import Scope, Site, Sites, start_url
 from pagesieve.store.progress import Notice
 from pagesieve.store.solr.index import Index
 from pagesieve.store.solr.ownership import Ownership
+from pagesieve.store.solr.totals import NO_PAGES, site_totals
 from pagesieve.store.urls import host_of
 from pagesieve.store.workspace import Workspace
 
@@ -39,17 +43,20 @@ def crawl(
 ) -> CrawlSummary:
     """Crawl from start URLs or named sites, and bring the index up to date.
 
-    By default it crawls all named sites, and looks again at the pages that members have stored.
+    By default it crawls the named sites that are due, and looks again at the pages that members
+    have stored. A site that fails does not stop it: the summary's `failure` says so.
+
     Start URLs `from_web` reach no private address. Named sites are guarded if they were added on
     the web.
     """
     named_sites = Sites(workspace.database, workspace.index_name).all()
     single_pages: tuple[str, ...] = ()
-    if urls or seeds:
-        sites = _chosen_sites(workspace, named_sites, listed(urls), seeds, from_web)
-    else:
+    is_bare = not (urls or seeds)
+    if is_bare:
         sites = named_sites
         single_pages = _member_pages_outside(workspace, sites)
+    else:
+        sites = _chosen_sites(workspace, named_sites, listed(urls), seeds, from_web)
 
     if not (sites or single_pages):
         raise PagesieveError(
@@ -59,19 +66,37 @@ def crawl(
 
     with adding_pages(workspace, model) as (index, model_name):
         _claim(workspace, index, sites)
+        not_due = _not_due(workspace, index, sites) if is_bare else frozenset()
         plan = CrawlPlan(
             folder=str(workspace.folder),
             index=index.name,
             solr=workspace.named_solr,
             model=model_name,
-            sites=narrowed_sites,
+            sites=tuple(site for site in narrowed_sites if site.name not in not_due),
             single_pages=single_pages,
             delay=workspace.settings.crawl.delay if delay is None else delay,
             max_pages=max_pages,
             max_seconds=max_seconds,
             allow_removals=allow_removals,
+            least_delay=delay or 0,
+            not_due=not_due,
         )
-        return _run(workspace, plan)
+        summary = _run(workspace, plan) if plan.sites or single_pages else CrawlSummary()
+        summary.not_due = sorted(not_due)
+        return summary
+
+
+def _not_due(workspace: Workspace, index: Index, sites: Sequence[Site]) -> frozenset[str]:
+    """Name the sites that a bare crawl passes over."""
+    history = SiteHistory(workspace.database, workspace.index_name).by_site()
+    in_index = site_totals(index)
+
+    names = set()
+    for site in sites:
+        pages = in_index.get(site.name, NO_PAGES).pages
+        if resting_until(site, history.get(site.name, ()), pages) > time.time():
+            names.add(site.name)
+    return frozenset(names)
 
 
 def _chosen_sites(

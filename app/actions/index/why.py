@@ -11,8 +11,9 @@ from pagesieve.plugin.text.passages import PassageName
 from pagesieve.plugin.verdict import Evidence
 from pagesieve.store.cache.model_summaries import model_with_id
 from pagesieve.store.crawl.removals import REMOVED, Removals
+from pagesieve.store.crawl.row import DUPLICATE, INDEXED, NEW, NOT_FOLLOWED
 from pagesieve.store.crawl.sites import Scope, Sites
-from pagesieve.store.crawl.state import DUPLICATE, INDEXED, NEW, NOT_FOLLOWED, CrawlTable
+from pagesieve.store.crawl.state import CrawlTable
 from pagesieve.store.labels.labels import NO_LABEL, Label
 from pagesieve.store.solr.fields import IndexedPage
 from pagesieve.store.solr.foreign.index import ForeignIndex

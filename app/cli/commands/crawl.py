@@ -23,14 +23,13 @@ _DURATION = re.compile(
     r"(?:(?P<minutes>[\d.]+) ?m(?:in)?)? ?"
     r"(?:(?P<seconds>[\d.]+) ?s?)?"
 )
-_CAUSES_NAMED = 3
 
 
 @command(commands, "crawl")
 def crawl(
     run: Run,
     urls: Annotated[
-        list[str] | None, Argument(help="Start URLs or names of sites. Default: all named sites.")
+        list[str] | None, Argument(help="Start URLs or names of sites. Default: all that are due.")
     ] = None,
     seeds: Annotated[Path | None, Option(help="A file with a start URL on each line.")] = None,
     include: Annotated[
@@ -64,13 +63,8 @@ def crawl(
     )
     run.show(summary, format_crawl)
 
-    if summary.failed:
-        reasons = summary.left_out + summary.kept
-        causes = [reason for reason, _ in reasons.most_common(_CAUSES_NAMED)]
-        raise PagesieveError(
-            "No page could be indexed ({causes}). `why URL` says more about a start URL.",
-            causes=", ".join(causes),
-        )
+    if summary.failure:
+        raise PagesieveError(summary.failure)
 
 
 def _seconds(duration: str) -> float:

@@ -1,5 +1,6 @@
 """`pagesieve sites`: the list of sites to crawl."""
 
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -7,6 +8,7 @@ from typer import Argument, Option
 
 import pagesieve
 from pagesieve.app.cli.command import Run, command, group
+from pagesieve.app.cli.output.site_status import format_sites_status
 from pagesieve.app.cli.output.sites import INSTALL_BROWSER, format_site, format_sites_imported
 from pagesieve.indexer.render.installation import has_playwright
 from pagesieve.plugin.errors import PagesieveError
@@ -67,6 +69,19 @@ def list_sites(run: Run) -> None:
         run.show(site, format_site)
     if not sites:
         run.note("There are no sites. `sites add` and `sites import` make them.")
+
+
+@command(commands, "status")
+def sites_status(run: Run) -> None:
+    """Show each site's state, last good crawl and pages, the worst first."""
+    statuses = pagesieve.sites_status(run.workspace)
+    if not statuses:
+        run.note("There are no sites. `sites add` and `sites import` make them.")
+    elif run.as_json:
+        for status in statuses:
+            run.show_json(status)
+    else:
+        run.show(statuses, partial(format_sites_status, zone=run.workspace.settings.web.zone))
 
 
 @command(commands, "remove")

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from pagesieve.app.cli.output.sites import INSTALL_BROWSER
 from pagesieve.app.cli.output.text import (
+    abridged,
     by_reason,
     counted,
     table,
@@ -50,6 +51,10 @@ def format_crawl(summary: CrawlSummary) -> str:
         lines.append(_empty_shells(site, shells))
     reasons = summary.left_out + summary.kept + summary.unclassified
     lines += [advice for reason, advice in _ADVICE.items() if reason in reasons]
+    if summary.not_due:
+        lines.append(f"Not due: {abridged(summary.not_due)}.")
+    for site, cause in summary.failing.items():
+        lines.append(f"{site} has failed: {cause}.")
     if summary.held_back:
         lines.append(_held_back(summary.held_back))
     if summary.waiting:

@@ -15,8 +15,6 @@ if TYPE_CHECKING:
     from pagesieve.app.actions.index.overview import Overview
     from pagesieve.store.solr.totals import Total
 
-_ROWS_SHOWN = 25  # In each table.
-
 
 def format_overview(overview: Overview) -> str:
     """Show an index's size, and its pages by site, topic and model."""
@@ -48,6 +46,6 @@ def format_overview(overview: Overview) -> str:
 
 def _totals_table(heading: str, totals: Mapping[str, Total]) -> str:
     rows: list[Sequence[object]] = [[heading, "pages", "relevant"]]
-    for name, total in list(totals.items())[:_ROWS_SHOWN]:
+    for name, total in totals.items():
         rows.append([f"  {name}", total.pages, total.relevant])
     return table(rows)

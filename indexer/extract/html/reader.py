@@ -21,7 +21,7 @@ from pagesieve.plugin.page import LINKS_ONLY, Page
 
 # With so many characters, a page is worth having although it has a meta refresh. Many refresh only
 # for visitors without JavaScript.
-_STUB_LENGTH = 500
+STUB_CHARACTERS = 500
 
 
 def read_html(body: bytes | str, url: str, content_type: str = "") -> Document:
@@ -36,7 +36,7 @@ def read_html(body: bytes | str, url: str, content_type: str = "") -> Document:
     lines = without_placeholders(lines)
     page = _page(url, parsed, lines)
 
-    redirect = metadata.refresh if len(page.text) < _STUB_LENGTH else ""
+    redirect = metadata.refresh if len(page.text) < STUB_CHARACTERS else ""
     # A page that keeps its text from search engines is not waiting for a script.
     shell = not redirect and not parsed.excluded and is_shell(markup, lines)
     if shell:

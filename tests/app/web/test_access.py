@@ -14,7 +14,7 @@ RULES = {
     "visitor": r"GET /(|feed|why|api/search|api/suggest)",
     "member": r"\w+ /(account|saved|check|page)(/.*)?|GET /api/openapi.json|\w+ /api/classify",
     "trainer": r"\w+ /(editing|training|jobs|api/labels|api/models|api/jobs)(/.*)?",
-    "operator": r"\w+ /operations(/.*)?",
+    "operator": r"\w+ /operations(/.*)?|GET /metrics",
     "admin": r"\w+ /admin(/.*)?",
 }
 
@@ -65,7 +65,8 @@ def test_every_route_admits_exactly_the_roles_of_its_rule(workspace, start_web, 
             assert answer.status_code < 500, (role, method, path)
             assert answer.headers["Content-Security-Policy"].startswith("default-src 'none'")
             # A token stands for its user in the API, and for nobody elsewhere.
-            by_token = allowed if path.startswith("/api/") else {"anybody", *["visitor"] * public}
+            is_api = path.startswith(("/api/", "/metrics"))
+            by_token = allowed if is_api else {"anybody", *["visitor"] * public}
             if method == "GET" or path.startswith("/api/"):
                 assert is_refused(ask(program, method, path, "")) == (rules[0] not in by_token), (
                     role,

@@ -24,6 +24,7 @@ ONLY_IN_A_TERMINAL = ("app/cli/", "app/web/server.py")
 # Where no id is made, but a message, or an id from elsewhere, is handed on.
 HANDED_ON = {
     ("app/actions/index/check_page.py", "refusal"),
+    ("app/cli/commands/crawl.py", "summary.failure"),
     ("app/cli/commands/topics.py", "message"),
     ("app/web/file_transfer.py", "message"),
     ("app/web/file_transfer.py", "message.id.replace(path, name)"),

@@ -1,5 +1,6 @@
 """The installed `crawl` is judged by what a site would lose."""
 
+import json
 import signal
 import threading
 
@@ -19,7 +20,9 @@ BREAKS = {
 
 
 def crawl_command(shell, *targets):
-    (summary,) = shell.json("crawl", *targets, "--delay", "0")
+    done = shell.run("crawl", *targets, "--delay", "0", "--json")
+    summary = json.loads(done.stdout)
+    assert done.returncode == bool(summary["held_back"]), done.stderr
     return summary
 
 

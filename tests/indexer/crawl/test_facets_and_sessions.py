@@ -11,9 +11,10 @@ from websites import Answer, html, moved, prose, word
 import pagesieve
 from pagesieve.indexer.crawl.frontier import Frontier
 from pagesieve.indexer.crawl.plan import CrawlPlan
+from pagesieve.store.crawl.row import CrawlRow
 from pagesieve.store.crawl.runs import CrawlRun
 from pagesieve.store.crawl.sites import Site
-from pagesieve.store.crawl.state import CrawlRow, CrawlTable
+from pagesieve.store.crawl.state import CrawlTable
 from pagesieve.store.solr.ownership import Ownership
 
 FILTERS = [word(number) for number in range(100, 108)]

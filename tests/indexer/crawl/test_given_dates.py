@@ -2,7 +2,7 @@ from dataclasses import replace
 from datetime import UTC, datetime
 
 from pagesieve.indexer.crawl.given_dates import given_date, header_date, sitemap_dates
-from pagesieve.store.crawl.state import CrawlRow
+from pagesieve.store.crawl.row import CrawlRow
 
 NOW = datetime(2025, 3, 10, 12, tzinfo=UTC).timestamp()
 DAY = 24 * 3600

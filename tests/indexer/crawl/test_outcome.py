@@ -1,7 +1,7 @@
 import msgspec
 
 from pagesieve.indexer.crawl.outcome import Outcome
-from pagesieve.store.crawl.state import CrawlRow
+from pagesieve.store.crawl.row import CrawlRow
 
 
 def test_stored_keys_stay_the_same():

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from websites import Answer, html, word
 
 from pagesieve.indexer.crawl.traps import link_cost, trap
-from pagesieve.store.crawl.state import CrawlRow
+from pagesieve.store.crawl.row import CrawlRow
 from pagesieve.store.urls import link_ids
 
 MONTHS = [

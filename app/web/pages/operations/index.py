@@ -3,6 +3,7 @@
 from fastapi import Response
 
 import pagesieve
+from pagesieve.app.actions.index.site_status import statuses_with
 from pagesieve.app.web.access import routes
 from pagesieve.app.web.forms import Text
 from pagesieve.app.web.pages.jobs import allowed_jobs
@@ -19,9 +20,12 @@ _REMOVALS_SHOWN = 200
 
 @router.get("")
 def overview(visit: CurrentVisit) -> Response:
+    totals = pagesieve.overview(visit.workspace)
+    statuses = statuses_with(visit.workspace, totals.by_site)
     return visit.page(
         "operations/overview.html",
-        overview=pagesieve.overview(visit.workspace),
+        overview=totals,
+        troubled_sites=sum(1 for status in statuses if status.cause),
         jobs=allowed_jobs(visit)[:_JOBS_SHOWN],
     )
 

@@ -8,25 +8,11 @@ from pagesieve.app.web.forms import Flag, OptionalCount, Text, Texts, as_name, s
 from pagesieve.app.web.visit import CurrentVisit
 from pagesieve.plugin.errors import PagesieveError
 from pagesieve.store.crawl.sites import Sites
-from pagesieve.store.crawl.state import CrawlTable
 
 router = routes("operator", "/operations/sites")
 
 _ALL_SITES = "*"
 """What the form sends for every site. A crawl that is given no site visits them all."""
-
-
-@router.get("")
-def list_sites(visit: CurrentVisit) -> Response:
-    """Show each site with its pages and the time of its last crawl."""
-    workspace = visit.workspace
-    crawl_table = CrawlTable(workspace.database, workspace.index_name)
-    return visit.page(
-        "operations/sites.html",
-        visited=crawl_table.last_visits(),
-        totals=pagesieve.overview(workspace).by_site,
-        sites=pagesieve.list_sites(workspace),
-    )
 
 
 @router.post("")
