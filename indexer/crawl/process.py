@@ -14,6 +14,7 @@ from contextlib import suppress
 
 from pagesieve.indexer.extract.reader_pool import Readers
 from pagesieve.plugin.errors import PagesieveError
+from pagesieve.store.parent_process import end_with_parent
 
 # The parent words these for the user. Any other error is a bug, whose traceback goes to the log.
 _EXPECTED_ERRORS = (PagesieveError, sqlite3.Error, OSError)
@@ -59,7 +60,7 @@ def _crawl(readers: Readers, send: Callable[[object], None]) -> object:
     from pagesieve.store.workspace import Workspace
 
     plan = pickle.load(sys.stdin.buffer)
-    threading.Thread(target=_end_with_parent, daemon=True).start()
+    end_with_parent()  # All state is on disk, so there is nothing to wind down.
 
     workspace = Workspace(plan.folder, index=plan.index, solr=plan.solr, progress=send)
     try:
@@ -107,12 +108,6 @@ def _wait_for_second_after(started: float) -> None:
     """
     remaining = math.ceil(started) - time.time()
     time.sleep(max(remaining, 0))
-
-
-def _end_with_parent() -> None:
-    """Exit once standard input closes. All state is on disk, so there is nothing to wind down."""
-    os.read(sys.stdin.fileno(), 1)
-    os._exit(1)
 
 
 if __name__ == "__main__":

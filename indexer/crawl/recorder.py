@@ -13,6 +13,7 @@ from pagesieve.indexer.crawl.hints import with_hints
 from pagesieve.indexer.crawl.moved_pages import MoveTracker
 from pagesieve.indexer.crawl.outcome import Outcome
 from pagesieve.indexer.crawl.plan import CrawlSummary
+from pagesieve.indexer.crawl.removal_filter import RemovalFilter
 from pagesieve.indexer.removals import enforce_removals
 from pagesieve.indexer.rescoring.pending_changes import apply_pending
 from pagesieve.indexer.rescoring.rescorer import Rescorer
@@ -21,7 +22,7 @@ from pagesieve.indexer.writer import delete_pages, judge_pages, write_pages
 from pagesieve.plugin.model import Model
 from pagesieve.plugin.page import Page
 from pagesieve.store.crawl.page_moves import PageMoves
-from pagesieve.store.crawl.removals import REMOVED, Removals, Removed, RemovedPage
+from pagesieve.store.crawl.removals import REMOVED, Removals
 from pagesieve.store.crawl.row import DUPLICATE, INDEXED, LEFT_OUT, NEW, CrawlRow
 from pagesieve.store.crawl.runs import CrawlRun, WaitingChange
 from pagesieve.store.crawl.state import CrawlTable
@@ -30,7 +31,6 @@ from pagesieve.store.progress import Progress
 from pagesieve.store.solr.fields import IndexedPage
 from pagesieve.store.solr.session import SolrError
 from pagesieve.store.solr.totals import Total, site_totals
-from pagesieve.store.urls import host_of
 from pagesieve.store.vectors.for_search import can_add_vectors, lacks_vector
 from pagesieve.store.workspace import Workspace
 
@@ -66,6 +66,7 @@ class Recorder:
         self._moves = PageMoves(table.database, table.index)
         self._move_tracker = MoveTracker(workspace, table, starts)
         self._removals = Removals(table.database, table.index)
+        self._removal_filter = RemovalFilter(table, self._move_tracker)
         self._reached_from_removed: set[str] = set()
         """The URLs that removed pages point to, directly or through others."""
         self.starts = starts
@@ -208,7 +209,7 @@ class Recorder:
     def _apply(self, outcomes: Sequence[Outcome]) -> None:
         """Write and delete pages, then save their rows. This is repeated if Solr fails."""
         rows = {outcome.row.url: outcome.row for outcome in outcomes}
-        kept_out = self._keep_removed_out(outcomes)
+        kept_out = self._removal_filter.kept_out(self._index, outcomes)
         fresh = [
             outcome for outcome in outcomes if outcome.page and outcome.row.url not in kept_out
         ]
@@ -241,51 +242,6 @@ class Recorder:
 
         self._summary.written += written.changed
         self._summary.removed += deleted
-
-    def _keep_removed_out(self, outcomes: Sequence[Outcome]) -> set[str]:
-        """Return the URLs of removed pages and their twins, and note what each shows."""
-        removed_pages = self._removals.now().pages
-        fetched = [(outcome, outcome.page) for outcome in outcomes if outcome.page]
-        for outcome, page in fetched:
-            row = outcome.row
-            if page.url in removed_pages and (page.text or row.file_digest):
-                self._removals.note_text(page.url, row.file_digest or row.own_digest)
-
-        removed = self._removals.now()  # With the texts that were just noted.
-        kept_out = self._moved_out_of_removed_sites(outcomes, removed)
-        for outcome, page in fetched:
-            is_new = not outcome.was_ever_indexed and page.url not in removed.pages
-            original = _removed_original(removed, outcome.row, page)
-            indexed_digest = outcome.indexed.digest if outcome.indexed else None
-            if is_new and original:
-                self._move_tracker.record(self._index, outcome.row, None, (original.url, page.site))
-                kept_out.add(page.url)
-            elif removed.keeps_out(page, indexed_digest):
-                kept_out.add(page.url)
-        return kept_out
-
-    def _moved_out_of_removed_sites(
-        self, outcomes: Sequence[Outcome], removed: Removed
-    ) -> set[str]:
-        """Keep out the new pages that have the text of a removed site's page on their host."""
-        if not removed.names:
-            return set()
-
-        new_rows = []
-        for outcome in outcomes:
-            if outcome.page and outcome.page.text and not outcome.was_ever_indexed:
-                new_rows.append(outcome.row)
-        originals = self._table.removed_with([row.own_digest for row in new_rows])
-        by_host_and_text = {(host_of(row.url), row.own_digest): row for row in originals}
-
-        moved = set()
-        for row in new_rows:
-            original = by_host_and_text.get((host_of(row.url), row.own_digest))
-            removed_site = removed.site_of(original.url) if original else None
-            if removed_site:
-                self._removals.add_page(row.url, row.digest, named_as=removed_site)
-                moved.add(row.url)
-        return moved
 
     def _merge_duplicates(self, fresh: Sequence[Outcome], visited: Collection[str]) -> set[str]:
         """Return the URLs, of these pages or of indexed ones, that give way to another."""
@@ -347,13 +303,6 @@ class Recorder:
                 self._workspace.progress(progress)
                 growing_pause = 0.5 + waited / 4
                 time.sleep(min(growing_pause, _MAX_SECONDS_BETWEEN_TRIES))
-
-
-def _removed_original(removed: Removed, row: CrawlRow, page: Page) -> RemovedPage | None:
-    """Find the removed page that has this one's bytes or text, under whatever name."""
-    by_bytes = removed.with_digest(row.file_digest)
-    by_text = removed.with_digest(row.own_digest) if page.text else None
-    return by_bytes or by_text
 
 
 def _waiting(outcome: Outcome) -> WaitingChange:

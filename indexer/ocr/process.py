@@ -5,7 +5,6 @@ import pickle
 import signal
 import subprocess
 import sys
-import threading
 from collections.abc import Iterator
 from contextlib import closing, suppress
 
@@ -24,6 +23,7 @@ from pagesieve.indexer.ocr.tesseract import MAX_SECONDS, Line, recognise
 from pagesieve.indexer.ocr.worker import FAULTS_OF_A_PAGE, Answer, Install, Read, Ready
 from pagesieve.plugin.errors import PagesieveError
 from pagesieve.plugin.messages import Message
+from pagesieve.store.parent_process import end_with_parent
 from pagesieve.store.programs.install import install_program
 from pagesieve.store.programs.tesseract import Tesseract
 from pagesieve.store.scans import ScannedLine, ScanText
@@ -43,7 +43,7 @@ def main() -> None:
 
     with suppress(EOFError, BrokenPipeError, pickle.UnpicklingError):
         job = pickle.load(sys.stdin.buffer)
-        threading.Thread(target=_end_with_parent, daemon=True).start()
+        end_with_parent(_end_with_tesseract)
 
         answers = [_install(job.tesseract)] if isinstance(job, Install) else _read(job)
         for answer in answers:
@@ -51,9 +51,7 @@ def main() -> None:
             to_parent.flush()
 
 
-def _end_with_parent() -> None:
-    """End this process and Tesseract when standard input closes, however the parent has ended."""
-    os.read(sys.stdin.fileno(), 1)
+def _end_with_tesseract() -> None:
     os.killpg(os.getpid(), signal.SIGKILL)
 
 

@@ -10,7 +10,6 @@ import pickle
 import re
 import shutil
 import sys
-import threading
 import time
 from pathlib import Path
 
@@ -20,6 +19,7 @@ from rattler.exceptions import GatewayError, InstallerError, InvalidChannelError
 from rattler.install import InstallerReporter
 from rattler.networking import Client, RetryMiddleware
 
+from pagesieve.store.parent_process import end_with_parent
 from pagesieve.store.programs.program import CHANNEL_VARIABLE, Failure, Fault, Program
 from pagesieve.store.tls.certificates import trusted_bundle
 
@@ -159,17 +159,10 @@ def _report(**fields: object) -> None:
     os.write(sys.stdout.fileno(), line.encode())
 
 
-def _exit_with_parent() -> None:
-    """End this process when the command ends, which frees the lock for the next one."""
-    # Standard input closes when the command ends, however it ends.
-    os.read(sys.stdin.fileno(), 1)
-    os._exit(1)
-
-
 def main() -> None:
     """Download the program that the command sends, pickled, on standard input."""
     program = pickle.load(sys.stdin.buffer)
-    threading.Thread(target=_exit_with_parent, daemon=True).start()
+    end_with_parent()  # That frees the lock for the next command.
     channel = _channel()
     try:
         download(program, channel)
