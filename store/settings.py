@@ -68,6 +68,10 @@ class WebSettings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     """The address under which a reverse proxy offers the portal, with any path prefix."""
     private_hosts: tuple[str, ...] = ()
     """Private hosts that submitted URLs may reach: HOST for ports 80 and 443, or HOST:PORT."""
+    statistics: bool = True
+    """False stops counting what visitors search for."""
+    rare_query_days: Annotated[int, msgspec.Meta(ge=0, le=3650)] = 30
+    """So many days after the end of a month, its rare queries are erased from the statistics."""
 
     @property
     def prefix(self) -> str:
