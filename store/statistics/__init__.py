@@ -1,0 +1,1 @@
+"""Counts of what visitors search for, month by month."""
