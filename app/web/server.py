@@ -14,6 +14,7 @@ from pagesieve.plugin.errors import PagesieveError
 from pagesieve.plugin.text.encoder_files import without_fetching
 from pagesieve.store.solr.search.ranking import load_for_search
 from pagesieve.store.solr.session import SolrDown
+from pagesieve.store.statistics.counter import SearchCounter
 from pagesieve.store.workspace import Workspace
 
 
@@ -54,10 +55,30 @@ def http_server(app: FastAPI) -> uvicorn.Server:
         ws="none",
         lifespan="off",
         log_level="warning",
+        access_log=False,  # It would have each visitor's address beside their query.
         server_header=False,
         timeout_graceful_shutdown=5,
     )
-    return uvicorn.Server(config)
+    return _CountingServer(config, app.state.workspace.search_counter)
+
+
+class _CountingServer(uvicorn.Server):
+    """Has the counts of searches written while it runs, and when it stops.
+
+    That cannot wait until `run` returns: after SIGTERM, Uvicorn ends the process before.
+    """
+
+    def __init__(self, config: uvicorn.Config, counter: SearchCounter) -> None:
+        super().__init__(config)
+        self._counter = counter
+
+    async def startup(self, sockets: list[socket.socket] | None = None) -> None:
+        await super().startup(sockets)
+        self._counter.start()
+
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        await super().shutdown(sockets)
+        self._counter.stop()
 
 
 def _check_logo(workspace: Workspace) -> None:

@@ -10,6 +10,7 @@ from pagesieve.store.solr.index import Index
 from pagesieve.store.solr.open_index import open_index
 from pagesieve.store.solr.server import SolrServer
 from pagesieve.store.solr.session import SolrDown
+from pagesieve.store.statistics.counter import SearchCounter
 from pagesieve.store.workspace import Workspace
 
 _FRESH_SECONDS = 2
@@ -37,6 +38,7 @@ class ServedWorkspace(Workspace):
         self._server = super().server() if self.named_solr else None
         self._cached_indexes: dict[str, _CachedIndex] = {}
         self._cached_topics: _CachedTopics | None = None
+        self.search_counter = SearchCounter(self)
 
     def topics(self) -> Topics:
         """Return the topics. Every page needs them, so they are only rebuilt after a change."""

@@ -14,8 +14,8 @@ router = routes("trainer", _PATH)
 
 
 @router.get("")
-def list_promotions(visit: CurrentVisit, find: str = "") -> Response:
-    """List the promotions whose words or URLs contain `find`."""
+def list_promotions(visit: CurrentVisit, find: str = "", words: str = "") -> Response:
+    """List the promotions whose words or URLs contain `find`. The form starts with `words`."""
     promotions = pagesieve.list_promotions(visit.workspace)
 
     wanted_text = find.strip().casefold()
@@ -30,6 +30,7 @@ def list_promotions(visit: CurrentVisit, find: str = "") -> Response:
         promotions=matching[:_PROMOTIONS_SHOWN],
         total=len(promotions),
         find=find,
+        words=words,
     )
 
 

@@ -11,6 +11,9 @@ from pagesieve.app.web.access import routes
 from pagesieve.app.web.file_transfer import csv_separator, download, unused_notice, uploaded_file
 from pagesieve.app.web.forms import Flag, OptionalCount, Text
 from pagesieve.app.web.visit import CurrentVisit, Visit
+from pagesieve.indexer.tables.synonym_syntax import rule_line
+from pagesieve.store.solr.search.request import SynonymRule
+from pagesieve.store.solr.search.typed import read_typed
 from pagesieve.store.solr.search.wanted import MAX_SYNONYMS
 
 _PATH = "/editing/synonyms"
@@ -23,8 +26,13 @@ router = routes("trainer", _PATH)
 
 
 @router.get("")
-def list_synonyms(visit: CurrentVisit, find: str = "", change: int | None = None) -> Response:
-    """List the newest rules that contain `find`. The form holds the rule numbered `change`."""
+def list_synonyms(
+    visit: CurrentVisit, find: str = "", change: int | None = None, words: str = ""
+) -> Response:
+    """List the newest rules that contain `find`.
+
+    The form holds the rule numbered `change`, or the start of one for a visitor's `words`.
+    """
     rules = pagesieve.list_synonyms(visit.workspace)
     to_change = next((rule for rule in rules if rule.number == change), None)
 
@@ -36,6 +44,7 @@ def list_synonyms(visit: CurrentVisit, find: str = "", change: int | None = None
         total=len(rules),
         find=find,
         to_change=to_change,
+        started_rule=_start_of_rule(words),
         max_synonyms=MAX_SYNONYMS,
         is_outdated=change is not None and to_change is None,
     )
@@ -76,6 +85,14 @@ def download_rules(visit: CurrentVisit, csv: bool = False) -> Response:
     separator = csv_separator(visit.language)
     write = partial(pagesieve.export_synonyms, visit.workspace, separator=separator)
     return download("synonyms.csv" if csv else "synonyms.txt", write)
+
+
+def _start_of_rule(words: str) -> str:
+    """Write a one-way rule for a query, up to its arrow. Quotes and exclusions are left out."""
+    wanted = read_typed(words).text
+    if not wanted:
+        return ""
+    return rule_line(SynonymRule(typed=(wanted,), found=("",)))
 
 
 def _import_summary(visit: Visit, change: SynonymChange) -> str:
