@@ -139,6 +139,8 @@ def editing(watch: Stopwatch, given: Inputs) -> None:
     run("promote list")
     run("search", word, note="synonyms and promoted pages")
     run("promote remove", word)
+    for line in ("list", "show", "export queries.csv"):
+        run(f"statistics {line}")
 
 
 def labelling(watch: Stopwatch, given: Inputs) -> None:

@@ -93,6 +93,8 @@ def web_editors(watch: Stopwatch, given: Inputs) -> None:
         get("/editing/promoted")
         get("/", "synonyms and promoted pages", q=word)
         post("/editing/promoted/remove", words=word, url=url)
+        get("/editing/statistics")
+        get("/editing/statistics/download")
 
 
 def web_operators(watch: Stopwatch, given: Inputs) -> None:

@@ -10,6 +10,9 @@ from .app.actions.accounts.users import set_role as set_role
 from .app.actions.editing.promotions import list_promotions as list_promotions
 from .app.actions.editing.promotions import promote as promote
 from .app.actions.editing.promotions import remove_promotion as remove_promotion
+from .app.actions.editing.statistics import export_statistics as export_statistics
+from .app.actions.editing.statistics import get_statistics as get_statistics
+from .app.actions.editing.statistics import list_statistics as list_statistics
 from .app.actions.editing.synonyms import add_synonyms as add_synonyms
 from .app.actions.editing.synonyms import export_synonyms as export_synonyms
 from .app.actions.editing.synonyms import import_synonyms as import_synonyms
