@@ -19,6 +19,7 @@ from pagesieve.app.web.search.atom import render_atom
 from pagesieve.app.web.search.feed_hits import FeedPosition, feed_part
 from pagesieve.app.web.search.params import PATIENCE, SearchParams, existing_index
 from pagesieve.app.web.search.result_page import HITS_PER_PAGE, ResultPage
+from pagesieve.app.web.search_counting import count_search
 from pagesieve.app.web.visit import CurrentVisit, Visit
 from pagesieve.plugin.errors import PagesieveError
 from pagesieve.store.public_urls import UNPUBLISHED_PREFIX
@@ -55,6 +56,7 @@ def portal(visit: CurrentVisit) -> Response:
     except PagesieveError as error:
         return visit.page("portal/refused.html", status=400, q=params.q, message=error.message)
 
+    count_search(visit, params, result)
     result_page = ResultPage(visit, params, result, index)
     return visit.page("portal/results.html", result_page=result_page)
 

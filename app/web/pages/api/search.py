@@ -8,6 +8,7 @@ from fastapi import Query, Response
 
 from pagesieve.app.web.access import VISITOR, routes
 from pagesieve.app.web.search.params import SearchParams
+from pagesieve.app.web.search_counting import count_search
 from pagesieve.app.web.visit import CurrentVisit
 from pagesieve.store.solr.search.result import SearchResult
 from pagesieve.store.solr.search.search import SORTS
@@ -89,6 +90,7 @@ def search(
     # The last value of a parameter counts, so the one in front is only a default.
     params = SearchParams.parse(f"relevant=false&{visit.query_string}")
     result = params.run(visit.workspace, limit, offset)
+    count_search(visit, params, result, offset)
     return Response(msgspec.json.encode(result), media_type="application/json")
 
 
