@@ -29,7 +29,7 @@ class PrefixAndHeadersMiddleware:
         scope["path"] = path
         if scope["method"] == "HEAD":
             # The server's own scope still says HEAD, so it leaves out the body.
-            scope = {**scope, "method": "GET"}
+            scope = {**scope, "method": "GET", "is_head": True}
 
         async def send_with_headers(message: Message) -> None:
             if message["type"] == "http.response.start":

@@ -75,14 +75,14 @@ class ResultPage:
         """The search without its page, as it is saved or subscribed to."""
         return replace(self.params, page=1).query_string()
 
-    def link(self, page: int = 1, **changes: Any) -> str:
+    def link(self, page: int | None = None, **changes: Any) -> str:
         """Link to a page of this search, with some of its parameters changed."""
         query = self.query_string
         if changes:
             query = replace(self.params, page=1, **changes).query_string()
         if not query:
             query = "q="  # Without any parameter, the address would be that of the start page.
-        if page > 1:
+        if page:  # Also the first, or the statistics would take the link for a new search.
             query += f"&page={page}"
         return f"{self._portal_url}?{query}"
 
