@@ -74,6 +74,7 @@ def _does_not_exist(kind: str, name: str) -> Message:
         "method": Message("There is no method {name!r}.", name=name),
         "model": Message("There is no model {name!r}.", name=name),
         "page on the site": Message("There is no page on the site {name!r}.", name=name),
+        "provider": Message("There is no provider {name!r}.", name=name),
         "ranking": Message("There is no ranking {name!r}.", name=name),
         "representation": Message("There is no representation {name!r}.", name=name),
         "role": Message("There is no role {name!r}.", name=name),

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from pagesieve.store.blacklist import Blacklist
+from pagesieve.store.crawl.site_directory import SiteDirectory, cached_site_directory
 from pagesieve.store.database import Database
 from pagesieve.store.dictionaries import Dictionaries
 from pagesieve.store.folders import HOME
@@ -51,6 +52,7 @@ class Workspace:
         self.sets = Sets(self.database)
         self.dictionaries = Dictionaries(self.database)
         self.blacklist = Blacklist(self.database)
+        self._site_directory = cached_site_directory(self.database, self.index_name)
 
     @property
     def id(self) -> str:
@@ -76,6 +78,10 @@ class Workspace:
     def topics(self) -> Topics:
         """Return the topics, which all indexes share."""
         return Topics(self.database)
+
+    def site_directory(self) -> SiteDirectory:
+        """Return the display names and providers of the sites, as they are now."""
+        return self._site_directory.get()
 
     @cached_property
     def synonyms(self) -> "Synonyms":
