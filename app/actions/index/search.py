@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from datetime import date, datetime, tzinfo
+from datetime import date, datetime
 
 from pagesieve.app.actions.arguments import language_codes, listed, site_names
 from pagesieve.store.found_passages import FoundPassages
@@ -22,6 +22,7 @@ def search(
     relevant: bool = False,
     topics: Sequence[str] = (),
     any_topics: Sequence[str] = (),
+    providers: Sequence[str] = (),
     sites: Sequence[str] = (),
     types: Sequence[str] = (),
     languages: Sequence[str] = (),
@@ -32,13 +33,15 @@ def search(
     sort: str = "best",
     offset: int = 0,
     limit: int = 10,
+    all_sites: bool = False,
 ) -> SearchResult:
     """Find the pages that fit the words best or, with `strict`, only those that hold them all.
 
     No words means every page. A hit has all the `topics`, and one each of the `any_topics`,
-    `sites`, `types` and `languages`. The days bound a page's own date in the portal's time zone,
-    and `since` (after) and `until` (up to) bound when it was first indexed. `sort` is "best",
-    "newest" (by the page's date) or "added" (by when it was first indexed).
+    `providers`, `sites`, `types` and `languages`. The days bound a page's own date in the portal's
+    time zone, and `since` (after) and `until` (up to) bound when it was first indexed. `sort` is
+    "best", "newest" (by the page's date) or "added" (by when it was first indexed). The result
+    counts the hits of the 100 most frequent sites or, with `all_sites`, of all.
     """
     request = Search(
         words=words,
@@ -46,6 +49,7 @@ def search(
         relevant=relevant,
         topics=topics,
         any_topics=any_topics,
+        providers=providers,
         sites=sites,
         types=types,
         languages=languages,
@@ -56,6 +60,7 @@ def search(
         sort=sort,
         offset=offset,
         limit=limit,
+        all_sites=all_sites,
     )
     return run_search(workspace, request)
 
@@ -72,8 +77,10 @@ def run_search(workspace: Workspace, request: Search) -> SearchResult:
     passages = FoundPassages(workspace.database, index.name)
     result = index.read_across_upgrade(lambda: search_index(index, query, passages))
 
-    hits = tuple(_with_local_date(hit, query.time_zone) for hit in result.hits)
-    return replace(result, hits=hits)
+    hits = tuple(_as_shown(hit, query) for hit in result.hits)
+    counted_sites = [*result.sites, *result.choices.get("sites", ())]
+    display_names = {site: query.site_directory.display_name(site) for site in counted_sites}
+    return replace(result, hits=hits, site_display_names=display_names)
 
 
 def suggest(workspace: Workspace, request: Search) -> list[str]:
@@ -89,6 +96,8 @@ def _with_indexed_values(workspace: Workspace, request: Search) -> Search:
         request,
         topics=_topic_ids(workspace, request.topics),
         any_topics=_topic_ids(workspace, request.any_topics),
+        providers=listed(request.providers),
+        site_directory=workspace.site_directory(),
         sites=site_names(request.sites),
         types=[document_type.lower() for document_type in listed(request.types)],
         languages=language_codes(request.languages),
@@ -103,5 +112,12 @@ def _topic_ids(workspace: Workspace, topics: Sequence[str]) -> list[str]:
     return [known_topics.find(topic) for topic in listed(topics)]
 
 
-def _with_local_date(hit: Hit, zone: tzinfo) -> Hit:
-    return replace(hit, date=local_date(hit.date, zone)) if hit.date else hit
+def _as_shown(hit: Hit, request: Search) -> Hit:
+    """Give a hit the names of its site and provider, and its date in the portal's time zone."""
+    directory = request.site_directory
+    return replace(
+        hit,
+        date=local_date(hit.date, request.time_zone) if hit.date else None,
+        site_display_name=directory.display_name(hit.site),
+        provider=directory.providers.get(hit.site, ""),
+    )

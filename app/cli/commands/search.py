@@ -31,6 +31,9 @@ def search(
     any_topic: Annotated[
         list[str] | None, Option(help="Only pages with this topic. Repeated, with any of them.")
     ] = None,
+    provider: Annotated[
+        list[str] | None, Option(help="Only pages of this provider's sites. Repeatable.")
+    ] = None,
     site: Annotated[list[str] | None, Option(help="Only pages of this site. Repeatable.")] = None,
     type: Annotated[
         list[str] | None, Option(help="Only documents of this type, such as pdf. Repeatable.")
@@ -64,6 +67,7 @@ def search(
         relevant=relevant,
         topics=topic or (),
         any_topics=any_topic or (),
+        providers=provider or (),
         sites=site or (),
         types=type or (),
         languages=language or (),

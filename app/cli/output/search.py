@@ -35,7 +35,10 @@ def format_search_result(result: SearchResult) -> str:
 
     paragraphs = [headline]
     for hit in result.hits:
-        lines = [hit.title, hit.url, _about_hit(hit), *_passage_lines(hit), hit.snippet]
+        lines = [hit.title, hit.url]
+        if hit.source != hit.site:  # A bare name would mostly repeat the URL's host.
+            lines.append(hit.source)
+        lines += [_about_hit(hit), *_passage_lines(hit), hit.snippet]
         paragraphs.append(indented(lines))
     return "\n\n".join(paragraphs)
 

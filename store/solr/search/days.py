@@ -6,9 +6,14 @@ is that day in every zone.
 
 from datetime import UTC, date, datetime, time, timedelta, tzinfo
 
-from pagesieve.store.solr.query import NOTHING, solr_time
+from pagesieve.plugin.errors import PagesieveError
+from pagesieve.store.solr.query import solr_time
 
 _OPEN = "*"
+
+
+class ReversedPeriod(PagesieveError):
+    """A period's last day is before its first."""
 
 
 def local_date(moment: datetime, zone: tzinfo) -> datetime:
@@ -24,7 +29,11 @@ def local_date(moment: datetime, zone: tzinfo) -> datetime:
 def in_period(first_day: date | None, last_day: date | None, zone: tzinfo) -> str:
     """Match the pages whose `local_date` falls on these days or between them."""
     if first_day and last_day and first_day.toordinal() > last_day.toordinal():
-        return NOTHING
+        raise ReversedPeriod(
+            "The period ends before it starts: {first} is after {last}. Swap the two days.",
+            first=str(first_day),
+            last=str(last_day),
+        )
 
     start = _midnight(first_day, zone)
     end = _midnight(last_day, zone, days_later=1)

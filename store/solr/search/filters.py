@@ -1,5 +1,6 @@
 """A search's filters, and the counts by which visitors choose among them."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
@@ -15,6 +16,8 @@ _FACETS = {"topics": "topics", "sites": "site", "types": "type", "languages": "l
 _WITH_FEW_VALUES = ("topics", "types", "languages")
 """For these, Solr intersects the hits with a cached set for each value, and looks at no hit."""
 _COUNT_RELEVANT_OR_NOT = "{!ex=relevant key=all}*:*"
+_MAX_SITES = 100
+"""A result names so many sites, unless all are asked for."""
 
 
 def filter_queries(index: Index, search: Search) -> list[str]:
@@ -33,6 +36,9 @@ def filter_queries(index: Index, search: Search) -> list[str]:
     for facet, values in _chosen(search).items():
         query = index.on_sites(values) if facet == "sites" else one_of(_FACETS[facet], values)
         filters.append(_tagged(facet, query))
+    if search.providers:
+        sites = search.site_directory.sites_of(search.providers)
+        filters.append(_tagged("providers", index.on_sites(sites)))
     if search.relevant:
         relevant = f"{names['relevant']}:true" if names else NOTHING
         filters.append(_tagged("relevant", relevant))
@@ -50,7 +56,7 @@ def facet_params(index: Index, search: Search) -> dict[str, Any]:
     """Ask for the counts of all hits by topic, site, type and language.
 
     A facet whose filter is set is also counted without it. That makes Solr collect another set of
-    pages, so it is asked for no other facet.
+    pages, so it is asked for no other facet. Providers are counted by their sites.
     """
     params: dict[str, Any] = {
         "facet": "true",
@@ -70,19 +76,37 @@ def facet_params(index: Index, search: Search) -> dict[str, Any]:
             params[f"f.{name}.facet.limit"] = -1
             params[f"f.{name}.facet.method"] = "enum"
 
+    if site := index.names.get("site"):
+        params[f"f.{site}.facet.limit"] = _MAX_SITES
+        if search.all_sites or search.site_directory.providers:
+            params[f"f.{site}.facet.limit"] = -1
+            # Solr reads thousands of names much faster in their own order than by count.
+            params[f"f.{site}.facet.sort"] = "index"
+        if search.providers:
+            params["facet.field"].append(f"{{!key=all_providers ex=providers}}{site}")
+
     if search.relevant:
         params["facet.query"] = _COUNT_RELEVANT_OR_NOT
     return params
 
 
-def with_counts(result: SearchResult, index: Index, answer: Any) -> SearchResult:
+def with_counts(result: SearchResult, search: Search, answer: Any) -> SearchResult:
     """Add the counts that `facet_params` asked for to a result."""
     counts = answer["facet_counts"]
     facets = counts["facet_fields"]
     relevant_or_not = counts["facet_queries"].get("all", result.total)
 
+    directory = search.site_directory
+    facets["providers"] = directory.count_by_provider(facets.get("sites", {}))
+    if "all_providers" in facets:
+        facets["all_providers"] = directory.count_by_provider(facets["all_providers"])
+
+    shown_sites = None if search.all_sites else _MAX_SITES
+    for key in facets.keys() & {"sites", "all_sites"}:
+        facets[key] = dict(Counter(facets[key]).most_common(shown_sites))
+
     choices = {}
-    for facet in _FACETS:
+    for facet in (*_FACETS, "providers"):
         unfiltered = facets.get(f"all_{facet}")
         if unfiltered is None:
             continue
@@ -94,6 +118,7 @@ def with_counts(result: SearchResult, index: Index, answer: Any) -> SearchResult
     return replace(
         result,
         topics=facets.get("topics", {}),
+        providers=facets["providers"],
         sites=facets.get("sites", {}),
         types=facets.get("types", {}),
         languages=facets.get("languages", {}),

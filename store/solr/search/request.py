@@ -1,8 +1,10 @@
 """What a search asks for."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import UTC, date, datetime, tzinfo
+
+from pagesieve.store.crawl.site_directory import SiteDirectory
 
 
 @dataclass(frozen=True, slots=True)
@@ -17,7 +19,8 @@ class SynonymRule:
 class Search:
     """What to search for.
 
-    A hit has all the `topics`, and one each of the `any_topics`, `sites`, `types` and `languages`.
+    A hit has all the `topics`, and one each of the `any_topics`, `providers`, `sites`, `types` and
+    `languages`.
     """
 
     words: str
@@ -36,6 +39,11 @@ class Search:
     limit: int
     any_topics: Sequence[str] = ()
     languages: Sequence[str] = ()
+    providers: Sequence[str] = ()
+    site_directory: SiteDirectory = field(default_factory=SiteDirectory)
+    """Says which sites a provider has."""
+    all_sites: bool = False
+    """True counts the hits of every site, and not only of the most frequent."""
     time_zone: tzinfo = UTC
     """The zone in which `first_day` begins and `last_day` ends."""
     strict: bool = False

@@ -38,6 +38,16 @@ class Hit:
     """An editor has put the page first for this search."""
     language: str = ""
     """An ISO 639 code, or "" where it is not known."""
+    site_display_name: str = ""
+    """What visitors know the site by: its display name, or else its name."""
+    provider: str = ""
+
+    @property
+    def source(self) -> str:
+        """The site and, unless it has the same name, its provider."""
+        if self.provider in ("", self.site_display_name):
+            return self.site_display_name
+        return f"{self.site_display_name} · {self.provider}"
 
     @property
     def passage_url(self) -> str:
@@ -51,9 +61,9 @@ class Hit:
 class SearchResult:
     """One page of hits.
 
-    `topics`, `sites`, `types` and `languages` count all `total` hits, most frequent first. `more`
-    is how many further hits there are without `relevant`. `suggestion` is a spelling that finds
-    more.
+    `topics`, `providers`, `sites`, `types` and `languages` count all `total` hits, most frequent
+    first. `more` is how many further hits there are without `relevant`. `suggestion` is a spelling
+    that finds more. `site_display_names` names the sites that are counted.
     """
 
     total: int
@@ -67,5 +77,7 @@ class SearchResult:
     choices: dict[str, dict[str, int]] = field(default_factory=dict)
     """For each filter with chosen values, the counts as they are without that filter.
 
-    The keys are "topics" (for `any_topics`), "sites", "types" and "languages".
+    The keys are "topics" (for `any_topics`), "providers", "sites", "types" and "languages".
     """
+    providers: dict[str, int] = field(default_factory=dict)
+    site_display_names: dict[str, str] = field(default_factory=dict)

@@ -61,7 +61,7 @@ def search_index(index: Index, search: Search, found_passages: FoundPassages) ->
     if understood.corrections and _wants_suggestion(search):
         suggestion = better_search(index, search.words, understood.corrections, filters)
         result = replace(result, suggestion=suggestion)
-    return with_counts(result, index, answer)
+    return with_counts(result, search, answer)
 
 
 def _check(search: Search) -> None:

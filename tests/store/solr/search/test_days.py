@@ -35,7 +35,6 @@ def test_page_is_shown_and_filtered_as_the_day_that_it_states(workspace, fill, z
     assert {hit.date.date() for hit in hits} == {DAY}
     assert pagesieve.search(workspace, first_day=DAY).total == 12
     assert pagesieve.search(workspace, last_day=DAY).total == 12
-    assert pagesieve.search(workspace, first_day=days[2], last_day=days[0]).total == 0
 
 
 def test_portal_api_and_feed_show_the_day_in_berlin(fill, start_web):
