@@ -1,8 +1,6 @@
 """One request as every handler sees it: who asks, in which language, and the ways to answer."""
 
 import hashlib
-import re
-import unicodedata
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
@@ -17,8 +15,10 @@ from pagesieve.app.actions.jobs import start_job
 from pagesieve.app.web.cookies import Cookies
 from pagesieve.app.web.languages import LANGUAGES, preferred_language, translations
 from pagesieve.app.web.templating import templates
+from pagesieve.app.web.theme.theme import Theme
 from pagesieve.store.accounts.credentials import Credentials
 from pagesieve.store.accounts.users import User
+from pagesieve.store.alphabet import alphabetical
 from pagesieve.store.jobs import Job
 from pagesieve.store.labels.topics import Topics
 from pagesieve.store.workspace import Workspace
@@ -145,7 +145,7 @@ class Visit:
     def topic_names(self) -> list[tuple[str, str]]:
         """The id and the name of each topic, in the order of the alphabet."""
         names = {id: self.topic_name(id) for id in self.topics.by_id}
-        ids = sorted(names, key=lambda id: _alphabetical(names[id]))
+        ids = sorted(names, key=lambda id: alphabetical(names[id]))
         return [(id, names[id]) for id in ids]
 
     @property
@@ -191,6 +191,11 @@ class Visit:
 
     # Answers
 
+    @property
+    def theme(self) -> Theme:
+        theme: Theme = self.request.app.state.theme
+        return theme
+
     def page(self, template: str, status: int = 200, **context: object) -> Response:
         """Answer with a template. It shows the notice that a redirect has left, once."""
         notice = self.cookies["notice"]
@@ -199,7 +204,7 @@ class Visit:
         if self.refusal:
             status = self.refusal.status
 
-        environment = templates(self.language, self.workspace.settings.web.zone)
+        environment = templates(self.language, self.workspace.settings.web.zone, self.theme)
         compiled = environment.get_template(template)
         html = compiled.render(context, notice=notice, visit=self)
         return HTMLResponse(html, status)
@@ -246,12 +251,6 @@ def own_path(path: str) -> str:
     if "\\" in path or not path.isprintable():
         return "/"
     return path
-
-
-def _alphabetical(name: str) -> str:
-    """Return a key that sorts by letters and digits alone, with ä beside a."""
-    decomposed = unicodedata.normalize("NFD", name.casefold())
-    return re.sub(r"\W", "", decomposed)
 
 
 async def _current_visit(request: Request) -> Visit:
