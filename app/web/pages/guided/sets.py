@@ -118,7 +118,7 @@ def _show_form(visit: Visit, form: SetForm, set_info: SetInfo | None) -> Respons
     """Show the form for a new set, with the sections and sites that can be ticked."""
     suggestions = suggest_sections(visit.workspace)
     sections = [(path, unquote(path), pages) for path, pages in suggestions.items()]
-    sites = pagesieve.search(visit.workspace, limit=0).sites
+    sites = pagesieve.search(visit.workspace, limit=0, all_sites=True).sites
     return visit.page(
         "guided/new_set.html",
         form=form,
