@@ -37,6 +37,8 @@ def web_reading(watch: Stopwatch, given: Inputs) -> None:
         /training/experiments /training/methods /training/samples /training/samples/check
         /api/health /api/openapi.json /api/jobs /api/jobs/{job} /api/labels /admin/users
         /api/models /api/models/own /api/models/own/file /api/labels/file
+        /api/topics /filter/site /embedding/api /embedding/search-box /opensearch.xml
+        /opensearch/suggest
     """
     with watch.serving("admin"):
         for path in paths.split():
