@@ -4,7 +4,7 @@ from dataclasses import replace
 from datetime import UTC, datetime
 from typing import Annotated
 
-from fastapi import Query, Response
+from fastapi import HTTPException, Query, Response
 from pydantic import AwareDatetime
 
 from pagesieve.app.actions.index.public_addresses import (
@@ -17,12 +17,19 @@ from pagesieve.app.actions.index.why import PublicExplanation, why_in_public
 from pagesieve.app.web.access import VISITOR, routes
 from pagesieve.app.web.search.atom import render_atom
 from pagesieve.app.web.search.feed_hits import FeedPosition, feed_part
-from pagesieve.app.web.search.params import PATIENCE, SearchParams, existing_index
+from pagesieve.app.web.search.params import (
+    PATIENCE,
+    SearchParams,
+    TooManyValues,
+    existing_index,
+    sorted_topics,
+)
 from pagesieve.app.web.search.result_page import HITS_PER_PAGE, ResultPage
 from pagesieve.app.web.search_counting import count_search
 from pagesieve.app.web.visit import CurrentVisit, Visit
 from pagesieve.plugin.errors import PagesieveError
 from pagesieve.store.public_urls import UNPUBLISHED_PREFIX
+from pagesieve.store.solr.search.days import ReversedPeriod
 from pagesieve.store.solr.search.search import MAX_DEPTH
 from pagesieve.store.solr.session import SolrError, waiting_at_most
 from pagesieve.store.urls import BadUrl
@@ -54,11 +61,24 @@ def portal(visit: CurrentVisit) -> Response:
     except SolrError:
         raise  # It is no fault of the search, and gets the usual error page.
     except PagesieveError as error:
-        return visit.page("portal/refused.html", status=400, q=params.q, message=error.message)
+        return _refused(visit, params, error)
 
     count_search(visit, params, result)
     result_page = ResultPage(visit, params, result, index)
     return visit.page("portal/results.html", result_page=result_page)
+
+
+@router.get("/filter/{parameter}")
+def all_values(visit: CurrentVisit, parameter: str) -> Response:
+    """Show every value by which one filter can narrow a search down."""
+    params = replace(_search_params(visit), page=1).with_lone_topic_as_choice()
+    result = params.run(visit.workspace, limit=0, all_sites=True)
+    result_page = ResultPage(visit, params, result, existing_index(visit.workspace))
+
+    for facet in result_page.facets:
+        if facet.parameter == parameter:
+            return visit.page("portal/filter.html", result_page=result_page, facet=facet)
+    raise HTTPException(404)
 
 
 @router.get("/feed")
@@ -82,6 +102,10 @@ def why(visit: CurrentVisit, url: str = "", id: str = "") -> Response:
         explanation = _explain_page(visit.workspace, url, id)
     except BadUrl:
         explanation = None
+
+    if explanation:
+        topics = sorted_topics(visit, explanation.topics)
+        explanation = replace(explanation, topics=tuple(topics))
 
     status = 200 if explanation else 404
     return visit.page("portal/why.html", status, explanation=explanation)
@@ -107,12 +131,25 @@ def _explain_page(workspace: Workspace, url: str, id: str) -> PublicExplanation 
     return replace(explanation, url=address, title=title)
 
 
+def _refused(visit: Visit, params: SearchParams, error: PagesieveError) -> Response:
+    """Say why a search cannot be run, above the form in which that can be mended."""
+    return visit.page(
+        "portal/refused.html",
+        status=400,
+        params=params,
+        message=error.message,
+        is_about_period=isinstance(error, ReversedPeriod),
+    )
+
+
 def _search_params(visit: Visit) -> SearchParams:
     """Read the search in the request's address, with its topics as ids."""
     try:
         params = SearchParams.parse(visit.query_string)
         topic_ids = {visit.topics.find(topic) for topic in params.topics}
         any_topic_ids = {visit.topics.find(topic) for topic in params.any_topics}
+    except TooManyValues:
+        raise  # A visitor has ticked them.
     except PagesieveError:
         raise PagesieveError(
             visit._("The address of this search is not valid. Please start a new search.")

@@ -1,6 +1,6 @@
 """One search as the portal's addresses spell it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from datetime import UTC, date, datetime
 from typing import TYPE_CHECKING, Self, TypeVar
@@ -13,6 +13,7 @@ from pagesieve.app.actions.index.public_addresses import without_paths
 from pagesieve.app.actions.index.search import run_search, suggest
 from pagesieve.app.web.languages import locale_of
 from pagesieve.plugin.errors import NotFound, PagesieveError
+from pagesieve.store.alphabet import alphabetical
 from pagesieve.store.solr.index import Index
 from pagesieve.store.solr.search.request import Search
 from pagesieve.store.solr.search.result import SearchResult
@@ -36,6 +37,10 @@ _MAX_QUOTED = 40
 _Value = TypeVar("_Value")
 
 
+class TooManyValues(PagesieveError):
+    """More values of one filter are chosen than a search takes."""
+
+
 @dataclass(frozen=True, slots=True)
 class SearchParams:
     """The words, filters, order and page of a search."""
@@ -57,6 +62,7 @@ class SearchParams:
     languages: tuple[str, ...] = ()
     strict: bool = False
     """Asks for only the pages that hold all the words."""
+    providers: tuple[str, ...] = ()
 
     @classmethod
     def parse(cls, query_string: str) -> Self:
@@ -66,6 +72,7 @@ class SearchParams:
             q=query.last("q", _parse_words, default=""),
             relevant=query.last("relevant", _parse_yes_or_no, default=True),
             topics=query.all("topic"),
+            providers=query.all("provider"),
             sites=query.all("site"),
             types=query.all("type"),
             first_day=query.last("from", _parse_day, default=None),
@@ -97,6 +104,7 @@ class SearchParams:
         filters = {
             "topic": self.topics,
             "any_topic": self.any_topics,
+            "provider": self.providers,
             "site": self.sites,
             "type": self.types,
             "language": self.languages,
@@ -124,6 +132,11 @@ class SearchParams:
     def query_string(self) -> str:
         return urlencode(self.parameters(), safe=":")
 
+    def hidden_fields(self, *visible: str) -> list[tuple[str, str]]:
+        """List the parameters that a form must pass on when it changes only the `visible` ones."""
+        left_out = {"page", *visible}
+        return [(name, value) for name, value in self.parameters() if name not in left_out]
+
     def for_portal(self, workspace: Workspace) -> Self:
         """Search all pages of an index that has no fields for verdicts, as none is relevant."""
         index = existing_index(workspace)
@@ -138,6 +151,7 @@ class SearchParams:
         limit: int = 10,
         offset: int | None = None,
         until: datetime | None = None,
+        all_sites: bool = False,
     ) -> SearchResult:
         """Search, and return the hits as anybody may see them. `offset` overrides `page`."""
         if not existing_index(workspace):
@@ -145,7 +159,8 @@ class SearchParams:
         if offset is None:
             offset = (self.page - 1) * limit
 
-        result = run_search(workspace, self._request(offset, limit, until))
+        request = replace(self._request(offset, limit, until), all_sites=all_sites)
+        result = run_search(workspace, request)
         return without_paths(workspace, result)
 
     @waiting_at_most(PATIENCE)
@@ -162,6 +177,7 @@ class SearchParams:
             relevant=self.relevant,
             topics=self.topics,
             any_topics=self.any_topics,
+            providers=self.providers,
             sites=self.sites,
             types=self.types,
             languages=self.languages,
@@ -177,9 +193,10 @@ class SearchParams:
     def describe(self, visit: "Visit") -> str:
         """Make a short name for the search, such as "Hochwasser · Wasser · PDF"."""
         parts = [self.q]
-        parts += [visit.topic_name(topic) for topic in self.topics]
-        parts.append(_either(visit, [visit.topic_name(topic) for topic in self.any_topics]))
-        parts += self.sites
+        parts += sorted_topic_names(visit, self.topics)
+        parts.append(_either(visit, sorted_topic_names(visit, self.any_topics)))
+        parts += self.providers
+        parts += [visit.workspace.site_directory().display_name(site) for site in self.sites]
         parts += [type_name(visit, type) for type in self.types]
         parts += [language_name(visit, code) for code in self.languages]
         parts.append(self.describe_period(visit))
@@ -216,6 +233,15 @@ def existing_index(workspace: Workspace) -> Index | None:
         return workspace.index()
     except NotFound:
         return None
+
+
+def sorted_topics(visit: "Visit", topics: Iterable[str]) -> list[str]:
+    """Sort ids by their names in the visitor's language."""
+    return sorted(topics, key=lambda topic: alphabetical(visit.topic_name(topic)))
+
+
+def sorted_topic_names(visit: "Visit", topics: Iterable[str]) -> list[str]:
+    return [visit.topic_name(topic) for topic in sorted_topics(visit, topics)]
 
 
 def type_name(visit: "Visit", type: str) -> str:
@@ -256,13 +282,14 @@ class _QueryString:
         values = {value.strip() for value in self._values.get(name, ())}
         values.discard("")
 
-        too_many = len(values) > MAX_VALUES
-        too_long = any(len(value) > _MAX_VALUE_LENGTH for value in values)
-        if too_many or too_long:
-            raise PagesieveError(
-                "The search's {name!r} has too many or too long values.",
-                name=name,
+        if len(values) > MAX_VALUES:
+            raise TooManyValues(
+                "One filter takes up to {limit} values, and {count} are chosen. Choose fewer.",
+                limit=MAX_VALUES,
+                count=len(values),
             )
+        if any(len(value) > _MAX_VALUE_LENGTH for value in values):
+            raise PagesieveError("A value of the search's {name!r} is too long.", name=name)
         return tuple(sorted(values))
 
     def last(self, name: str, parse: Callable[[str], _Value], default: _Value) -> _Value:

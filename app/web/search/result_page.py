@@ -17,10 +17,16 @@ from markupsafe import Markup
 
 from pagesieve.app.actions.index.public_addresses import readable
 from pagesieve.app.web.search.facets import Facet, facets
-from pagesieve.app.web.search.params import SearchParams, language_name, type_name
+from pagesieve.app.web.search.params import (
+    SearchParams,
+    language_name,
+    sorted_topic_names,
+    type_name,
+)
 from pagesieve.app.web.search.passage_text import passage_text
 from pagesieve.app.web.visit import Visit
 from pagesieve.plugin.text.passages import PassageName
+from pagesieve.store.alphabet import alphabetical
 from pagesieve.store.solr.index import Index
 from pagesieve.store.solr.search.result import Hit, SearchResult, Spans
 from pagesieve.store.solr.search.search import MAX_DEPTH
@@ -91,6 +97,7 @@ class ResultPage:
             strict=False,
             topics=(),
             any_topics=(),
+            providers=(),
             sites=(),
             types=(),
             languages=(),
@@ -99,17 +106,15 @@ class ResultPage:
             since=None,
         )
 
-    def hidden_fields(self, *visible: str) -> list[tuple[str, str]]:
-        """List the parameters that a form must pass on when it changes only the `visible` ones."""
-        left_out = {"page", *visible}
-        return [(name, value) for name, value in self.params.parameters() if name not in left_out]
+    def link_to_all_values(self, facet: Facet) -> str:
+        return self.visit.url(f"/filter/{facet.parameter}?{self.query_string}")
 
     def hidden_beside(self, facet: Facet) -> list[tuple[str, str]]:
         """List the parameters that the form with a facet's checkboxes must pass on."""
         is_written_as_topic = facet.parameter == "any_topic" and not self.params.topics
         visible = ["q", facet.parameter, "topic"] if is_written_as_topic else ["q", facet.parameter]
         # Even an empty `q` is sent, or dropping the last value would lead to the start page.
-        return [("q", self.params.q), *self.hidden_fields(*visible)]
+        return [("q", self.params.q), *self.params.hidden_fields(*visible)]
 
     @property
     def last_page(self) -> int:
@@ -132,7 +137,8 @@ class ResultPage:
         filters = [
             *self._removals("topics", self.visit.topic_name),
             *self._removals("any_topics", self.visit.topic_name),
-            *self._removals("sites", str),
+            *self._removals("providers", str),
+            *self._removals("sites", self.visit.workspace.site_directory().display_name),
             *self._removals("types", self.type_name),
             *self._removals("languages", partial(language_name, self.visit)),
         ]
@@ -155,22 +161,22 @@ class ResultPage:
     def facets(self) -> list[Facet]:
         return facets(self.visit, self.params, self.result)
 
-    def links(self, facet: Facet) -> list[Choice]:
-        """Offer each value of a facet in which none is chosen yet."""
+    def links(self, facet: Facet, values: list[str]) -> list[Choice]:
+        """Offer values of a facet in which none is chosen yet."""
         # The links differ only in their ends, so the rest is written once.
         separator = "&" if self.query_string else ""
         link_start = f"{self._portal_url}?{self.query_string}{separator}{facet.parameter}="
 
         choices = []
-        for value in facet.values():
+        for value in values:
             link = link_start + quote(value)
             choices.append(self._counted_choice(facet.name_of(value), link, facet.counts[value]))
         return choices
 
-    def checkboxes(self, facet: Facet) -> list[Checkbox]:
-        """Offer to add or drop each value of a facet in which some are chosen."""
+    def checkboxes(self, facet: Facet, values: list[str]) -> list[Checkbox]:
+        """Offer to add or drop values of a facet in which some are chosen."""
         boxes = []
-        for value in facet.values():
+        for value in values:
             hits = self._formatted(facet.counts.get(value, 0))
             boxes.append(Checkbox(facet.name_of(value), value, value in facet.chosen, hits))
         return boxes
@@ -206,6 +212,9 @@ class ResultPage:
 
     def type_name(self, type: str) -> str:
         return type_name(self.visit, type)
+
+    def topic_names(self, hit: Hit) -> list[str]:
+        return sorted_topic_names(self.visit, hit.topics)
 
     def passage_text(self, passage: PassageName) -> str:
         return passage_text(self.visit, passage)
@@ -256,7 +265,7 @@ class ResultPage:
             others = tuple(other for other in values if other != value)
             changes: dict[str, Any] = {field: others}
             choices.append(Choice(name_of(value), self.link(**changes)))
-        return choices
+        return sorted(choices, key=lambda choice: alphabetical(choice.name))
 
     def _counted_choice(self, name: str, link: str, hits: int) -> Choice:
         return Choice(name, link, hits, self._formatted(hits))

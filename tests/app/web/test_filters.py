@@ -1,5 +1,7 @@
 """Several values in one filter, languages, and strict searches."""
 
+from urllib.parse import urlencode
+
 import pytest
 from lxml import html
 from web_app import assert_accessible, said
@@ -97,3 +99,51 @@ def test_command_filters_by_language_and_any_topic(portal, shell):
         ("c.example", "words"),
     ]
     assert shell("search", "Deich", "--language", "it") == "No hits.\n"
+
+
+def test_keyboard_reaches_the_first_filter_with_three_presses_of_tab(portal, browse):
+    page = browse(portal, path="/?q=Deich")
+    assert page.get_by_role("link", name="Narrow down").is_visible()
+    for key in ("Tab", "Tab", "Enter", "Tab"):
+        page.keyboard.press(key)
+    assert page.locator("#filters :focus").inner_text() == "Only pages with all the words"
+
+
+def test_period_that_ends_before_it_starts_is_named_and_can_be_mended(portal, shell):
+    client = portal.client()
+    search = "q=Deich&site=a.example&from=2024-12-31&to=2024-01-01"
+    for path in ("/", "/feed", "/api/search"):
+        answer = client.get(f"{path}?{search}")
+        assert answer.status_code == 400
+        assert "The period ends before it starts: 2024-12-31 is after 2024-01-01." in said(answer)
+
+    german = client.get(f"/?{search}&lang=de")
+    assert "Der Zeitraum endet, bevor er beginnt" in said(german)
+    assert urlencode(html.fromstring(german.text).forms[0].form_values()) == search
+
+    assert "ends before it starts" in shell.fails(
+        "search", "--from", "2024-12-31", "--to", "2024-01-01"
+    )
+
+
+@pytest.mark.parametrize(
+    ("language", "names"),
+    [("de", ["Abfall", "Bauen", "Wasser"]), ("en", ["Building", "Waste", "Water"])],
+)
+def test_topics_are_sorted_by_the_names_that_are_shown(fill, start_web, language, names):
+    ids = ["abfall", "bauen", "wasser"]
+    page = {"url": "https://a.example/", "text": "Deich", "relevant": True, "pinned": True}
+    fill([page | {"topics": ids}, page | {"url": "https://b.example/", "topics": ["wasser"]}])
+    web = start_web()
+
+    def shown(query, path):
+        return html.fromstring(web.client().get(f"/?lang={language}{query}").text).xpath(path)
+
+    all_chosen = "".join(f"&topic={id}" for id in ids)
+    assert shown("", "//ul[@class='topic-cards']//strong/text()") == names
+    assert shown("&q=", "//aside//a[contains(@href, 'any_topic')]/text()") == names
+    assert shown(all_chosen, "//span[@class='tag green']/text()") == names
+    assert shown(all_chosen, "//a[@class='chip']/text()") == names
+    assert shown(all_chosen, "//title/text()")[0].startswith(" · ".join(names))
+    why = html.fromstring(web.client().get(f"/why?lang={language}&url={page['url']}").text)
+    assert why.xpath("//a[@class='tag green']/text()") == names

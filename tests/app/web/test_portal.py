@@ -189,6 +189,7 @@ NAMES = [
     "q",
     "relevant",
     "topic",
+    "provider",
     "site",
     "type",
     "language",
