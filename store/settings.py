@@ -1,6 +1,7 @@
 """The optional settings file, pagesieve.toml."""
 
 import re
+from contextlib import suppress
 from pathlib import Path
 from typing import Annotated, Literal
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
@@ -16,6 +17,8 @@ FILE_NAME = "pagesieve.toml"
 _Link = Annotated[str, msgspec.Meta(pattern=r"^(https?://\S+|/\S*|)$")]
 # A web address with a plain path and no query, or nothing.
 _PortalUrl = Annotated[str, msgspec.Meta(pattern=r"^(https?://[^/\s?#]+(/[\w.~-]+)*/?|)$")]
+# A scheme, a host and perhaps a port. The URL parser checks the last two.
+_ORIGIN = re.compile(r"https?://[^/\\\s?#@*,;]+/?", re.IGNORECASE)
 _MEMORY = re.compile(r"(?P<number>[0-9]{1,7}(?:[.,][0-9]{1,2})?) *(?P<unit>[mg])(?:i?b)?")
 
 
@@ -72,6 +75,15 @@ class WebSettings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     """False stops counting what visitors search for."""
     rare_query_days: Annotated[int, msgspec.Meta(ge=0, le=3650)] = 30
     """So many days after the end of a month, its rare queries are erased from the statistics."""
+    allowed_origins: tuple[str, ...] = ()
+    """The websites whose scripts may call the search API, such as https://www.example.org."""
+    theme: str = ""
+    """A folder in the workspace, whose `templates/` and `static/` override the portal's own."""
+
+    @property
+    def origins(self) -> list[str]:
+        """The `allowed_origins`, as browsers spell them."""
+        return [_origin(text) for text in self.allowed_origins]
 
     @property
     def prefix(self) -> str:
@@ -105,6 +117,33 @@ class Settings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
         if not self.solr:
             java_memory(self.solr_memory)  # Refuses a bad amount.
         _zone(self.web.time_zone)  # Refuses a bad name.
+        for origin in self.web.allowed_origins:
+            _origin(origin)  # Refuses a bad one.
+        _check_theme_path(self.web.theme)
+
+
+def _origin(text: str) -> str:
+    """Write an origin as browsers send it: in small letters, without a slash or a usual port."""
+    import ada_url
+
+    if _ORIGIN.fullmatch(text):
+        with suppress(ValueError):
+            return ada_url.URL(text).origin
+    raise PagesieveError(
+        "{origin!r} in allowed_origins is not an origin."
+        " Write it like https://www.example.org, with no path and no *.",
+        origin=text[:80],
+    )
+
+
+def _check_theme_path(text: str) -> None:
+    """Refuse a theme that a copy of the workspace would lack."""
+    path = Path(text)
+    if text and (path.is_absolute() or ".." in path.parts or not path.parts):
+        raise PagesieveError(
+            "The theme {path!r} must be a folder inside the workspace. Write it like theme.",
+            path=text[:80],
+        )
 
 
 def _zone(name: str) -> ZoneInfo:

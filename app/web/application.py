@@ -9,9 +9,12 @@ from fastapi import APIRouter, FastAPI, Request, Response
 from starlette.exceptions import HTTPException
 
 from pagesieve.app.web import pages
+from pagesieve.app.web.cross_origin import CrossOriginMiddleware
 from pagesieve.app.web.error_pages import answer_failure
 from pagesieve.app.web.middleware import PrefixAndHeadersMiddleware
 from pagesieve.app.web.server_workspace import ServedWorkspace
+from pagesieve.app.web.theme.check import check_theme
+from pagesieve.app.web.theme.theme import read_theme
 from pagesieve.app.web.visit import Visit
 from pagesieve.store.workspace import Workspace
 
@@ -26,7 +29,13 @@ def create_app(workspace: Workspace) -> FastAPI:
     )
     served_workspace = ServedWorkspace(workspace)
     app.state.workspace = served_workspace
-    app.add_middleware(PrefixAndHeadersMiddleware, prefix=served_workspace.settings.web.prefix)
+    app.state.theme = read_theme(served_workspace)
+    check_theme(app)
+
+    # The one that is added last sees a request first.
+    settings = served_workspace.settings.web
+    app.add_middleware(CrossOriginMiddleware, origins=settings.origins)
+    app.add_middleware(PrefixAndHeadersMiddleware, prefix=settings.prefix)
 
     for router in routers():
         app.include_router(router)

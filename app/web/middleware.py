@@ -6,7 +6,8 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 _SECURITY_HEADERS = {
     "Content-Security-Policy": (
         "default-src 'none'; style-src 'self'; script-src 'self'; img-src 'self';"
-        " connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
+        " font-src 'self'; connect-src 'self'; form-action 'self'; base-uri 'none';"
+        " frame-ancestors 'none'"
     ),
     "X-Content-Type-Options": "nosniff",
     "Referrer-Policy": "no-referrer",
@@ -25,15 +26,14 @@ class PrefixAndHeadersMiddleware:
         if scope["type"] != "http":
             return
 
-        path = self._route_path(scope["path"])
-        scope["path"] = path
+        scope["path"] = self._route_path(scope["path"])
         if scope["method"] == "HEAD":
             # The server's own scope still says HEAD, so it leaves out the body.
             scope = {**scope, "method": "GET", "is_head": True}
 
         async def send_with_headers(message: Message) -> None:
             if message["type"] == "http.response.start":
-                _add_headers(message, path)
+                _add_headers(message)
             await send(message)
 
         await self._app(scope, receive, send_with_headers)
@@ -46,13 +46,8 @@ class PrefixAndHeadersMiddleware:
         return path.rstrip("/") or "/"
 
 
-def _add_headers(response_start: Message, path: str) -> None:
+def _add_headers(response_start: Message) -> None:
     """Add the security headers, and a rule for caches unless the answer has its own."""
     headers = MutableHeaders(scope=response_start)
     headers.update(_SECURITY_HEADERS)
-
-    if path.startswith("/static/") and response_start["status"] == 200:
-        # A year. The address of a bundled file changes with its content.
-        headers.setdefault("Cache-Control", "max-age=31536000, immutable")
-    else:
-        headers.setdefault("Cache-Control", "private, no-cache")
+    headers.setdefault("Cache-Control", "private, no-cache")

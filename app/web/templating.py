@@ -1,6 +1,5 @@
 """The template environment of each language."""
 
-import zlib
 from collections.abc import Iterable, Mapping
 from datetime import date, datetime, tzinfo
 from functools import cache, partial
@@ -10,12 +9,22 @@ import msgspec
 from babel import Locale
 from babel.dates import format_date
 from babel.numbers import format_decimal, format_percent
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from jinja2 import (
+    BaseLoader,
+    ChoiceLoader,
+    Environment,
+    FileSystemLoader,
+    FunctionLoader,
+    PrefixLoader,
+    StrictUndefined,
+)
 
 from pagesieve.app.report import plots
 from pagesieve.app.web.evidence_marks import mark_evidence
 from pagesieve.app.web.languages import LANGUAGES, locale_of, translations
+from pagesieve.app.web.portal_name import portal_name, short_name
 from pagesieve.app.web.stored_texts import translate_stored
+from pagesieve.app.web.theme.theme import Theme
 from pagesieve.app.web.translation import translate
 from pagesieve.plugin.messages import Message
 from pagesieve.training.choices import Choice
@@ -24,14 +33,15 @@ from pagesieve.training.learners import LEARNERS
 from pagesieve.training.method import KERNELS, REPRESENTATIONS
 
 HERE = Path(__file__).parent
-STATIC = HERE / "static"
+OUR_TEMPLATES = "default"
+"""The folder under which a theme finds our templates, also those that it replaces."""
 
 
 @cache
-def templates(language: str, zone: tzinfo) -> Environment:
+def templates(language: str, zone: tzinfo, theme: Theme) -> Environment:
     """Set Jinja up to write texts, numbers and dates in this language and time zone."""
     environment = Environment(
-        loader=FileSystemLoader(HERE / "templates"),
+        loader=_loader(theme),
         autoescape=True,
         undefined=StrictUndefined,
         extensions=["jinja2.ext.i18n"],
@@ -54,12 +64,14 @@ def templates(language: str, zone: tzinfo) -> Environment:
         "time": partial(_format_time, locale=locale, zone=zone),
         "translated": partial(_translate_any, language=language),
         "marked": mark_evidence,
+        "short_name": short_name,
         "as_json": _as_json,
         "without_hints": _without_hints,
         "as_options": _as_options,
     }
     environment.globals |= {
-        "asset": asset,
+        "asset": theme.asset,
+        "name_of_portal": portal_name,
         "languages": LANGUAGES,
         "plots": plots,
         "registry": {
@@ -73,12 +85,19 @@ def templates(language: str, zone: tzinfo) -> Environment:
     return environment
 
 
-@cache
-def asset(name: str) -> str:
-    """Return a bundled file's path. It changes with the content, so browsers may keep the file."""
-    content = (STATIC / name).read_bytes()
-    checksum = zlib.crc32(content)
-    return f"/static/{name}?v={checksum:x}"
+def _loader(theme: Theme) -> BaseLoader:
+    """Look for a template in the theme, and then among ours."""
+    sources = dict(theme.templates)
+
+    def load_from_theme(name: str) -> tuple[str, str, None] | None:
+        """Return the source with its file, which errors then name."""
+        if name not in sources or not theme.folder:
+            return None
+        return sources[name], str(theme.folder / "templates" / name), None
+
+    ours = FileSystemLoader(HERE / "templates")
+    prefixed = PrefixLoader({OUR_TEMPLATES: ours})
+    return ChoiceLoader([FunctionLoader(load_from_theme), ours, prefixed])
 
 
 def _format_with_places(value: float, places: int = 2, *, locale: Locale) -> str:

@@ -4,6 +4,7 @@ from datetime import UTC, datetime
 from urllib.parse import urlencode
 from xml.etree.ElementTree import Element, SubElement, tostring
 
+from pagesieve.app.web.portal_name import portal_name
 from pagesieve.app.web.search.feed_hits import FeedPart, FeedPosition
 from pagesieve.app.web.search.params import SearchParams
 from pagesieve.app.web.search.passage_text import passage_text
@@ -21,7 +22,7 @@ _UNKNOWN_TIME = datetime.fromtimestamp(0, UTC)
 
 def render_atom(visit: Visit, params: SearchParams, part: FeedPart) -> bytes:
     """Write one part of a search's feed as an XML document."""
-    portal_name = visit.workspace.settings.web.name or visit._("Environmental portal")
+    name = portal_name(visit)
     query = params.query_string()
     feed_url = visit.full_url(f"/feed?{query}")
     search_url = visit.full_url(f"/?{query}")
@@ -29,9 +30,9 @@ def render_atom(visit: Visit, params: SearchParams, part: FeedPart) -> bytes:
 
     feed = Element("feed", {"xmlns": _NAMESPACE, "xml:lang": visit.language})
     _add(feed, "id", feed_url)
-    _add(feed, "title", f"{params.describe(visit)} – {portal_name}")
+    _add(feed, "title", f"{params.describe(visit)} – {name}")
     _add(feed, "updated", updated.isoformat())
-    _add_author(feed, portal_name)
+    _add_author(feed, name)
     _add(feed, "link", rel="self", type=_MEDIA_TYPE, href=feed_url)
     _add(feed, "link", rel="alternate", type="text/html", href=search_url)
     if part.next:  # A paged feed, as in RFC 5005.
@@ -39,13 +40,13 @@ def render_atom(visit: Visit, params: SearchParams, part: FeedPart) -> bytes:
         _add(feed, "link", rel="next", type=_MEDIA_TYPE, href=older_url)
 
     for hit in part.hits:
-        _add_entry(feed, visit, hit, portal_name)
+        _add_entry(feed, visit, hit)
 
     document: bytes = tostring(feed, "utf-8", xml_declaration=True)
     return document
 
 
-def _add_entry(feed: Element, visit: Visit, hit: Hit, portal_name: str) -> None:
+def _add_entry(feed: Element, visit: Visit, hit: Hit) -> None:
     entry = _add(feed, "entry")
     _add(entry, "id", hit.url)
     _add(entry, "title", hit.title or hit.url)
@@ -55,7 +56,7 @@ def _add_entry(feed: Element, visit: Visit, hit: Hit, portal_name: str) -> None:
         # A day without a time begins at the portal's midnight. Other dates are in its zone.
         published = hit.date.replace(tzinfo=visit.workspace.settings.web.zone)
         _add(entry, "published", published.isoformat())
-    _add_author(entry, hit.site or portal_name)
+    _add_author(entry, hit.site_display_name or portal_name(visit))
     _add(entry, "summary", _summary(visit, hit))
     for topic in hit.topics:
         _add(entry, "category", term=topic, label=visit.topic_name(topic))

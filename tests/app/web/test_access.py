@@ -10,8 +10,8 @@ from pagesieve.store.accounts.users import ROLES
 # Written down apart from the application, so that a new route fails here until somebody decides
 # who may use it.
 RULES = {
-    "anybody": r"GET /(static/\{name\}|logo|api/health)|\w+ /(sign-in|sign-out|welcome)",
-    "visitor": r"GET /(|feed|why|api/search|api/suggest)",
+    "anybody": r"GET /(static/\{name:path\}|logo|api/health)|\w+ /(sign-in|sign-out|welcome)",
+    "visitor": r"GET /(|feed|why|filter/.*|embedding/.*|opensearch.*|api/(search|suggest|topics))",
     "member": r"\w+ /(account|saved|check|page)(/.*)?|GET /api/openapi.json|\w+ /api/classify",
     "trainer": r"\w+ /(editing|training|jobs|api/labels|api/models|api/jobs)(/.*)?",
     "operator": r"\w+ /operations(/.*)?|GET /metrics",

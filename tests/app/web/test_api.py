@@ -91,6 +91,7 @@ def test_openapi_document_has_every_part_and_no_loose_reference(web):
     assert {path.split("/")[2] for path in document["paths"]} == {
         "search",
         "suggest",
+        "topics",
         "classify",
         "labels",
         "models",
