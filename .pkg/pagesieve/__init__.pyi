@@ -30,13 +30,15 @@ from .app.actions.index.remove import remove as remove
 from .app.actions.index.remove import restore as restore
 from .app.actions.index.rescore import rescore as rescore
 from .app.actions.index.search import search as search
+from .app.actions.index.site_import import import_sites as import_sites
+from .app.actions.index.site_sheet import export_sites as export_sites
 from .app.actions.index.site_status import sites_status as sites_status
 from .app.actions.index.sites import add_site as add_site
 from .app.actions.index.sites import edit_site as edit_site
-from .app.actions.index.sites import import_sites as import_sites
 from .app.actions.index.sites import list_sites as list_sites
 from .app.actions.index.sites import remove_site as remove_site
 from .app.actions.index.sites import set_rendering as set_rendering
+from .app.actions.index.sites import set_site as set_site
 from .app.actions.index.solr import check_solr as check_solr
 from .app.actions.index.solr import copy_index as copy_index
 from .app.actions.index.solr import set_up_solr as set_up_solr

@@ -24,6 +24,14 @@ _OTHER_NAMES = {
     "class": ("klasse", "topic", "thema"),
     "score": ("wert", "gewicht", "weight"),
     "pages": ("seiten",),
+    "name": ("kurzname", "site"),
+    "start_urls": ("start_url", "url", "urls", "webadresse", "link", "website", "homepage"),
+    "display_name": ("anzeigename", "angezeigter_name"),
+    "provider": ("anbieter", "herausgeber"),
+    "delay": ("pause", "wartezeit", "verzögerung"),
+    "every": ("every_days", "intervall", "turnus", "rhythmus"),
+    "include": ("einschließen", "einschliessen"),
+    "exclude": ("ausschließen", "ausschliessen"),
 }
 
 
