@@ -113,6 +113,8 @@ def reading(watch: Stopwatch, given: Inputs) -> None:
 def crawling(watch: Stopwatch, given: Inputs) -> None:
     run = watch.command
     run("sites add town", given.town)
+    run("sites set town --provider Town")
+    run("sites export sites.csv")
     run("sites list")
     watch.call("edit_site", "town", [given.town], exclude=["/kultur/"])
     run("crawl town --delay 0")

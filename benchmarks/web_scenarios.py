@@ -107,6 +107,12 @@ def web_operators(watch: Stopwatch, given: Inputs) -> None:
         watch.get("/operations/sites/town")
         post("/operations/sites/town/rules", starts=given.town, exclude="/kultur/")
         post("/operations/sites/town/rendering")
+        post("/operations/sites/town/details", provider="Town")
+        for page in ("new-site", "site-sheet", "sites/town/forget"):
+            watch.get(f"/operations/{page}")
+        sheet = watch.folder / "sites.csv"
+        sheet.write_bytes(watch.get("/operations/site-sheet/download").content)
+        post("/operations/site-sheet", sheet)
         post("/operations/sites/crawl", names="town")
         post("/operations/sites/town/forget")
         post("/operations/encode")

@@ -165,6 +165,7 @@ def test_site_examples_run(workspace):
         (workspace.folder / name).write_text(text)
     follow("sites.md", workspace.folder)
     assert {site.name for site in pagesieve.list_sites(workspace)} == {
+        "luftamt",
         "nutch.example",
         "ingrid.example",
     }
