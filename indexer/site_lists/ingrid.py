@@ -8,6 +8,7 @@ from hashlib import sha256
 from pathlib import Path
 
 from pagesieve.indexer.site_lists.lines import Line, read_lines
+from pagesieve.indexer.site_lists.providers import ProviderEntry, with_providers
 from pagesieve.indexer.site_lists.seeds import find_seeds
 from pagesieve.indexer.site_lists.site_list import (
     SiteList,
@@ -19,6 +20,7 @@ from pagesieve.indexer.site_lists.site_list import (
 from pagesieve.plugin.errors import PagesieveError
 from pagesieve.plugin.messages import Message
 from pagesieve.store.crawl.imported_rules import ingrid_pattern, ingrid_prefix
+from pagesieve.store.crawl.site_change import checked_text
 from pagesieve.store.crawl.sites import Scope, Site
 from pagesieve.store.labels.sets import PageSet
 from pagesieve.store.labels.topics import topic_id
@@ -47,6 +49,33 @@ class _Rule:
     """Empty for a regex that does not start with one."""
 
 
+class _RulesByDomain:
+    """Finds a site's limits or exclusions among many."""
+
+    def __init__(self, rules: dict[str, _Rule]) -> None:
+        self._entries = list(rules)
+        self._positions: dict[str, list[int]] = defaultdict(list)
+        for position, rule in enumerate(rules.values()):
+            labels = rule.host.split(".")
+            for first in range(len(labels)):
+                self._positions[".".join(labels[first:])].append(position)
+
+    def rules_for(self, site: Site) -> tuple[str, ...]:
+        """Pick the rules that may concern a site: those in its domain, and those without a host."""
+        in_domain = self._positions[site.name.removeprefix("www.")]
+        without_host = self._positions[""]
+        return tuple(self._entries[position] for position in sorted(in_domain + without_host))
+
+
+@dataclass(frozen=True, slots=True)
+class _Metadata:
+    """What the metadata list says."""
+
+    topic_sets: list[TopicSet]
+    providers: list[ProviderEntry]
+    unused: list[str]
+
+
 def is_ingrid(path: Path) -> bool:
     """Tell whether a folder has any of InGrid's lists."""
     return any((path / name).is_dir() for name in _LISTS)
@@ -64,20 +93,30 @@ def read_ingrid(folder: Path) -> SiteList:
 
     seeds = find_seeds(folder / "start")
 
+    limits_by_domain = _RulesByDomain(limits)
+    exclusions_by_domain = _RulesByDomain(exclusions)
+    # With no limit of its own, a site must still fail to match one.
+    any_limit = tuple(limits)[:1]
+
     sites = []
     for site in sites_by_host(seeds.starts()):
-        # With no limit of its own, a site must still fail to match one.
-        site_limits = _rules_for(site, limits) or tuple(limits)[:1]
-        site_exclusions = _rules_for(site, exclusions)
+        site_limits = limits_by_domain.rules_for(site) or any_limit
+        site_exclusions = exclusions_by_domain.rules_for(site)
         sites.append(replace(site, ingrid_limits=site_limits, ingrid_exclusions=site_exclusions))
 
     unused_limits = _unused_limits(sites, limits)
-    topic_sets, unused_metadata = _read_metadata(folder / "metadata")
+    metadata = _read_metadata(folder / "metadata")
+    sites, unused_providers = with_providers(sites, metadata.providers)
     return SiteList(
         format="ingrid",
         sites=tuple(sites),
-        topic_sets=tuple(topic_sets),
-        unused=(*unused_in_tables(seeds.unused), *unused_limits, *unused_metadata),
+        topic_sets=tuple(metadata.topic_sets),
+        unused=(
+            *unused_in_tables(seeds.unused),
+            *unused_limits,
+            *unused_providers,
+            *metadata.unused,
+        ),
     )
 
 
@@ -125,16 +164,6 @@ def _host_of_regex(entry: str) -> str:
     return match[1].replace("\\", "") if match else ""
 
 
-def _rules_for(site: Site, rules: dict[str, _Rule]) -> tuple[str, ...]:
-    """Pick the rules that may concern a site: those in its domain, and those without a host."""
-    domain = "." + site.name.removeprefix("www.")
-    entries = []
-    for entry, rule in rules.items():
-        if not rule.host or f".{rule.host}".endswith(domain):
-            entries.append(entry)
-    return tuple(entries)
-
-
 def _unused_limits(sites: list[Site], limits: dict[str, _Rule]) -> list[str]:
     """Describe each limit that lies outside all the sites."""
     scope = Scope(sites)
@@ -148,34 +177,40 @@ def _unused_limits(sites: list[Site], limits: dict[str, _Rule]) -> list[str]:
     return unused
 
 
-def _read_metadata(path: Path) -> tuple[list[TopicSet], list[str]]:
-    """Make a set for each prefix that has topics, and describe whatever else the list says."""
+def _read_metadata(path: Path) -> _Metadata:
+    """Make a set for each prefix that has topics, list the providers, and describe the rest."""
     topics_by_prefix: defaultdict[str, list[str]] = defaultdict(list)
+    provider_entries = []
     other_keys: set[str] = set()
     unused = []
 
     for line in _optional_lines(path):
         entry, values = _split_metadata(line)
         topics = values.pop("topic", [])
+        providers = _checked_providers(line, values.pop("provider", []))
         other_keys.update(values)
-        if not topics:
-            continue
 
         try:
             prefix = ingrid_prefix(entry)
         except BadUrl:
             prefix = ""
-        if not prefix:
-            unused.append(f"{line.place}: the topics of {entry[:100]}, which is no URL prefix")
-            continue
+        host = host_of(prefix) if prefix else _host_of_regex(entry)
 
-        _check_topics(line, topics)
-        without_scheme = prefix.partition("://")[2]
-        topics_by_prefix[without_scheme] += topics
+        if host:
+            provider_entries += [ProviderEntry(provider, host, prefix) for provider in providers]
+        elif providers:
+            unused.append(f"{line.place}: the provider of {entry[:100]}, which names no host")
+
+        if topics and prefix:
+            _check_topics(line, topics)
+            without_scheme = prefix.partition("://")[2]
+            topics_by_prefix[without_scheme] += topics
+        elif topics:
+            unused.append(f"{line.place}: the topics of {entry[:100]}, which is no URL prefix")
 
     topic_sets = [_topic_set(prefix, topics) for prefix, topics in topics_by_prefix.items()]
     unused += unused_keys(other_keys)
-    return topic_sets, unused
+    return _Metadata(topic_sets, provider_entries, unused)
 
 
 def _split_metadata(line: Line) -> tuple[str, dict[str, list[str]]]:
@@ -202,6 +237,13 @@ def _split_metadata(line: Line) -> tuple[str, dict[str, list[str]]]:
         else:
             values[key].append(field)
     return entry, values
+
+
+def _checked_providers(line: Line, providers: list[str]) -> list[str]:
+    try:
+        return [checked_text(provider) for provider in providers]
+    except PagesieveError as error:
+        raise line.error(error.message) from None
 
 
 def _check_topics(line: Line, topics: list[str]) -> None:

@@ -36,12 +36,16 @@ class Line:
 def read_lines(path: Path) -> list[Line]:
     """Read the lines of a file, or of all files in a folder, without blank lines and # comments."""
     lines = []
-    for file in list_files(path):
-        table_file = TableFile.read(file)
+    for table_file in read_files(path):
         lines += filled_lines(table_file)
         for source, row in table_file.list_rows():
             lines.append(Line(source, row.line, "\t".join(row.cells)))
     return [line for line in lines if not line.text.lstrip().startswith("#")]
+
+
+def read_files(path: Path) -> list[TableFile]:
+    """Read a file, or all files of a folder."""
+    return [TableFile.read(file) for file in list_files(path)]
 
 
 def list_files(path: Path) -> list[Path]:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from pagesieve.indexer.site_lists.lines import Line, read_lines
-from pagesieve.indexer.site_lists.seeds import find_seeds
+from pagesieve.indexer.site_lists.seeds import SeedList
 from pagesieve.indexer.site_lists.site_list import (
     SiteList,
     sites_by_host,
@@ -22,9 +22,8 @@ _METADATA_KEY = re.compile(r"\t([\w.-]+)=")
 _HOST = re.compile(r"[a-z\d._-]+|\[[a-f\d:]+\]")
 
 
-def read_nutch(path: Path) -> SiteList:
-    """Read a seed list, or a folder of them, as one site for each host."""
-    found = find_seeds(path)
+def nutch_sites(found: SeedList) -> SiteList:
+    """Make one site for each host of a seed list."""
     sites = sites_by_host(found.starts())
 
     keys = []

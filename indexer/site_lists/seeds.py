@@ -2,13 +2,13 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
 from pagesieve.indexer.site_lists.addresses import addresses_in, is_one_address
-from pagesieve.indexer.site_lists.lines import Line, filled_lines, list_files, without_invisible
+from pagesieve.indexer.site_lists.lines import Line, filled_lines, read_files, without_invisible
 from pagesieve.indexer.tables.column_names import shown_name
 from pagesieve.indexer.tables.footer import footer_label
 from pagesieve.indexer.tables.separators import Rows, split_at_best_separator
@@ -56,12 +56,16 @@ class SeedList:
 
 def find_seeds(path: Path) -> SeedList:
     """Read the seeds in a file, or in all files of a folder. There must be at least one."""
+    return seeds_in(read_files(path), path)
+
+
+def seeds_in(files: Iterable[TableFile], path: Path) -> SeedList:
+    """List the seeds in the files that were read from a path. There must be at least one."""
     seeds: list[Seed] = []
     unused = NOTHING_UNUSED
-    for file_path in list_files(path):
-        file = TableFile.read(file_path)
+    for file in files:
         parts = [_seeds_in_sheet(file, sheet) for sheet in file.sheets]
-        parts.append(_seeds_in_text(file, is_csv=file_path.suffix.lower() == ".csv"))
+        parts.append(_seeds_in_text(file, is_csv=file.name.lower().endswith(".csv")))
 
         unused |= file.unused()
         for part in parts:

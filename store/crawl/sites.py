@@ -33,7 +33,8 @@ def start_url(text: str) -> str:
     with suppress(BadUrl):
         page = page_id(url)
         is_only_a_word = is_bare_name and "." not in host_of(page)
-        if page.startswith("http") and not is_only_a_word:
+        is_list_of_hosts = re.search("[,;]", host_of(page))
+        if page.startswith("http") and not is_only_a_word and not is_list_of_hosts:
             return page
     raise BadUrl(
         "{text!r} is not a web address. Write it like https://www.example.org/path.",
@@ -62,6 +63,11 @@ class _Area:
     @property
     def domain(self) -> str:
         return self.authority.removeprefix("www.")
+
+    @property
+    def place(self) -> tuple[str, str]:
+        """What is equal for start URLs that cover the same, www or not."""
+        return self.domain, self.path
 
     def holds(self, authority: str, path: str) -> bool:
         if not path.startswith(self.path):
@@ -107,6 +113,8 @@ class Site:
     """Seconds between two requests to one of its hosts, in place of the setting."""
     every_days: float = 0
     """How long a bare crawl passes it over after a good crawl. With 0, it is always due."""
+    ingrid_provider: str = ""
+    """The provider that InGrid's lists gave last. If `provider` differs, a person has set that."""
 
     def __post_init__(self) -> None:
         for pattern in self.include + self.exclude:
@@ -120,9 +128,7 @@ class Site:
     def starts_at(self, start: str) -> bool:
         """Tell whether one of its start URLs covers just what this one does, www or not."""
         wanted = _Area.of(start)
-        return any(
-            area.domain == wanted.domain and area.path == wanted.path for area in self._areas
-        )
+        return any(area.place == wanted.place for area in self._areas)
 
     def excluding_rule(self, page: str) -> str:
         """Say which rule keeps out a page that the site covers, or return ""."""
@@ -194,6 +200,21 @@ class Scope:
         return covering
 
 
+class StartUrls:
+    """Finds the site that starts at a URL among many."""
+
+    def __init__(self, sites: Iterable[Site]) -> None:
+        self._names: dict[tuple[str, str], list[str]] = defaultdict(list)
+        for site in sites:
+            for area in site._areas:
+                self._names[area.place].append(site.name)
+
+    def site_at(self, start: str, but: str = "") -> str:
+        """Name a site with a start URL that covers just what this one does, or return ""."""
+        names = self._names.get(_Area.of(start).place, ())
+        return next((name for name in names if name != but), "")
+
+
 class Sites:
     """The named sites of one index."""
 
@@ -209,11 +230,19 @@ class Sites:
         rows = self._database.query(sql, self._index)
         return [msgspec.json.decode(content, type=Site) for (content,) in rows]
 
+    def get(self, name: str) -> Site | None:
+        if not self._database.path.exists():
+            return None
+        sql = "SELECT content FROM sites WHERE index_name = ? AND name = ?"
+        rows = self._database.query(sql, self._index, name)
+        return msgspec.json.decode(rows[0][0], type=Site) if rows else None
+
     def find(self, name: str) -> Site:
-        by_name = {site.name: site for site in self.all()}
-        if name not in by_name:
-            raise unknown("site", name, by_name, Message("`sites add` makes one."))
-        return by_name[name]
+        site = self.get(name)
+        if site is None:
+            names = [site.name for site in self.all()]
+            raise unknown("site", name, names, Message("`sites add` makes one."))
+        return site
 
     def add(self, site: Site) -> None:
         """Store a site, in place of any of the same name."""

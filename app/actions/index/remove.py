@@ -7,8 +7,8 @@ from pagesieve.app.actions.index.public_addresses import page_at, public_urls
 from pagesieve.indexer.removals import enforce_removals
 from pagesieve.plugin.errors import PagesieveError
 from pagesieve.store.crawl.page_moves import PageMoves, present_address
-from pagesieve.store.crawl.removals import Removals
-from pagesieve.store.crawl.sites import Sites
+from pagesieve.store.crawl.removals import Removals, Removed
+from pagesieve.store.crawl.sites import Site, Sites
 from pagesieve.store.crawl.state import CrawlTable
 from pagesieve.store.solr.index import Index
 from pagesieve.store.solr.ownership import Ownership, start_for
@@ -25,10 +25,11 @@ class Removal:
     pages: int
 
 
-def remove(workspace: Workspace, target: str) -> Removal:
+def remove(workspace: Workspace, target: str, *, forget: bool = False) -> Removal:
     """Take a URL, or all pages of a site or host, out of the index.
 
     They stay out of every crawl and import, and a page also under any address that it moves to.
+    With `forget`, a site of this name is also taken off the list.
     """
     index = workspace.index()
     index.require_ours()
@@ -42,6 +43,10 @@ def remove(workspace: Workspace, target: str) -> Removal:
     deleted = enforce_removals(workspace, index)
     if not deleted:  # A killed command may have deleted the page, which searches still find.
         index.commit()
+
+    sites = Sites(workspace.database, index.name)
+    if forget and sites.get(target):
+        sites.remove(target)
     return Removal(target, deleted)
 
 
@@ -60,6 +65,15 @@ def restore(workspace: Workspace, target: str) -> None:
             "{target} was not taken out with `remove`. `why URL` says why a page is missing.",
             target=target,
         )
+
+
+def removals_of_site(removed: Removed, site: Site) -> list[str]:
+    """Name the removed sites and hosts that keep a site out, or one of its start URLs."""
+    names = {site.name}
+    for start in site.starts:
+        names.add(host_of(start))
+        names.add(removed.site_of(start))
+    return sorted(names & removed.names)
 
 
 def _is_url(target: str) -> bool:

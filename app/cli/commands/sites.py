@@ -2,7 +2,7 @@
 
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
 
@@ -10,13 +10,24 @@ import pagesieve
 from pagesieve.app.cli.command import Run, command, group
 from pagesieve.app.cli.output.site_status import format_sites_status
 from pagesieve.app.cli.output.sites import INSTALL_BROWSER, format_site, format_sites_imported
+from pagesieve.app.cli.output.text import counted
 from pagesieve.indexer.render.installation import has_playwright
+from pagesieve.indexer.site_lists.pace import read_delay, read_period
 from pagesieve.plugin.errors import PagesieveError
 
 if TYPE_CHECKING:
     from pagesieve.store.crawl.sites import Site
 
 commands = group("sites", "Name the sites that a bare `crawl` visits.")
+
+_DisplayName = Annotated[str | None, Option(help="What visitors see in place of its name.")]
+_Provider = Annotated[str | None, Option(help="Who publishes it. Visitors can filter by this.")]
+_Delay = Annotated[
+    str | None, Option(help="Seconds between requests to one host, in place of the setting.")
+]
+_Every = Annotated[
+    str | None, Option(help="How often a bare `crawl` visits it, such as 7d or 12h.")
+]
 
 
 @command(commands, "add")
@@ -35,12 +46,55 @@ def add_site(
     render: Annotated[
         bool, Option("--render", help="Have a browser run the scripts of its pages.")
     ] = False,
+    display_name: _DisplayName = None,
+    provider: _Provider = None,
+    delay: _Delay = None,
+    every: _Every = None,
 ) -> None:
-    """Add a site, or replace the one of this name."""
+    """Add a site, or replace the start URLs and rules of the one of this name."""
     site = pagesieve.add_site(
-        run.workspace, name, urls, include=include or (), exclude=exclude or (), render=render
+        run.workspace,
+        name,
+        urls,
+        include=include or (),
+        exclude=exclude or (),
+        render=render,
+        **_given_details(display_name, provider, delay, every),
     )
     _show_changed(run, site)
+
+
+@command(commands, "set")
+def set_site(
+    run: Run,
+    name: str,
+    display_name: _DisplayName = None,
+    provider: _Provider = None,
+    delay: _Delay = None,
+    every: _Every = None,
+) -> None:
+    """Change a site's display name, provider, delay or period. An empty value ("") clears one."""
+    details = _given_details(display_name, provider, delay, every)
+    if not details:
+        raise PagesieveError("Give --display-name, --provider, --delay or --every.")
+    site = pagesieve.set_site(run.workspace, name, **details)
+    run.show(site, format_site)
+
+
+def _given_details(
+    display_name: str | None, provider: str | None, delay: str | None, every: str | None
+) -> dict[str, Any]:
+    """Turn the options that were given into arguments for `add_site` and `set_site`."""
+    details: dict[str, Any] = {}
+    if display_name is not None:
+        details["display_name"] = display_name
+    if provider is not None:
+        details["provider"] = provider
+    if delay is not None:
+        details["delay"] = read_delay(delay)
+    if every is not None:
+        details["every_days"] = read_period(every)
+    return details
 
 
 @command(commands, "render")
@@ -63,7 +117,7 @@ def _show_changed(run: Run, site: "Site") -> None:
 
 @command(commands, "list")
 def list_sites(run: Run) -> None:
-    """List the sites with their start URLs and rules."""
+    """List the sites with their start URLs, rules and details."""
     sites = pagesieve.list_sites(run.workspace)
     for site in sites:
         run.show(site, format_site)
@@ -95,22 +149,42 @@ def remove_site(run: Run, name: str) -> None:
     )
 
 
+@command(commands, "export")
+def export_sites(
+    run: Run,
+    file: Annotated[
+        Path | None, Argument(help="A .csv or .tsv file. Default: standard output.")
+    ] = None,
+) -> None:
+    """Write the sites as CSV, to edit in a spreadsheet and import again."""
+    to_file = file is not None and str(file) != "-"
+    if run.as_json and not to_file:
+        raise PagesieveError("Sites are exported as CSV. Name a file, or use `sites list --json`.")
+
+    count = pagesieve.export_sites(run.workspace, file)
+    if to_file:
+        run.say(
+            f"Wrote {counted(count, 'site')} to {file}.", json={"file": str(file), "sites": count}
+        )
+
+
 @command(commands, "import")
 def import_sites(
     run: Run,
     source: Annotated[
         Path,
-        Argument(help="A seed file or folder, or a folder with InGrid's start/ and other lists."),
+        Argument(help="A sheet of sites, a seed file or folder, or a folder of InGrid's lists."),
     ],
     filter: Annotated[
         Path | None, Option(help="Nutch's regex-urlfilter.txt, to narrow these sites.")
     ] = None,
 ) -> None:
-    """Add a site for each host in Nutch's or InGrid's lists."""
+    """Apply a sheet of sites, or add a site for each host in Nutch's or InGrid's lists."""
     report = pagesieve.import_sites(run.workspace, source, filter=filter)
     run.show(report, format_sites_imported)
 
-    if not (report.added or report.updated or report.unchanged):
+    has_sites = report.added or report.updated or report.unchanged
+    if not has_sites and report.format != "sheet":
         raise PagesieveError(
             "The imported rules reject every start URL in {source}. Check the rules named above.",
             source=source,

@@ -8,9 +8,11 @@ from pagesieve.app.cli.output.text import (
     counted,
     indented,
 )
+from pagesieve.indexer.site_lists.pace import written_period
 
 if TYPE_CHECKING:
-    from pagesieve.app.actions.index.sites import SitesImported
+    from pagesieve.app.actions.index.site_import import SitesImported
+    from pagesieve.indexer.site_lists.site_sheet import CellChange
     from pagesieve.store.crawl.sites import Site
 
 INSTALL_BROWSER = (
@@ -20,8 +22,16 @@ INSTALL_BROWSER = (
 
 
 def format_site(site: Site) -> str:
-    """Show a site's start URLs and rules."""
+    """Show a site's start URLs, details and rules."""
     lines = [f"{site.name}: {' '.join(site.starts)}"]
+    if site.display_name:
+        lines.append(f"shown as {site.display_name}")
+    if site.provider:
+        lines.append(f"provider {site.provider}")
+    if site.delay is not None:
+        lines.append(f"delay {site.delay:g} s")
+    if site.every_days:
+        lines.append(f"every {written_period(site.every_days)}")
     lines += [f"include {pattern}" for pattern in site.include]
     lines += [f"exclude {pattern}" for pattern in site.exclude]
     lines += [f"InGrid limit {pattern}" for pattern in site.ingrid_limits]
@@ -44,6 +54,8 @@ def format_sites_imported(report: SitesImported) -> str:
 
     labelled_sets = [f"{name}: {', '.join(topics)}" for name, topics in report.sets.items()]
     sections = {
+        "Added": report.added if report.format == "sheet" else [],
+        "Changed": [_format_change(change) for change in report.changes],
         "Labelled sets": labelled_sets,
         "Removed sets": report.removed_sets,
         "New topics": report.new_topics,
@@ -56,3 +68,9 @@ def format_sites_imported(report: SitesImported) -> str:
     if report.format == "ingrid" and not report.sets:
         lines.append("The metadata gives no topic labels.")
     return "\n".join(lines)
+
+
+def _format_change(change: CellChange) -> str:
+    old = change.old.replace("\n", ", ") or "(none)"
+    new = change.new.replace("\n", ", ") or "(none)"
+    return f"{change.site}, {change.column}: {old} -> {new}"

@@ -3,7 +3,8 @@
 import pytest
 
 from pagesieve.indexer.site_lists.ingrid import read_ingrid
-from pagesieve.indexer.site_lists.nutch import read_nutch, with_filter
+from pagesieve.indexer.site_lists.nutch import nutch_sites, with_filter
+from pagesieve.indexer.site_lists.seeds import find_seeds
 from pagesieve.store.urls import page_id
 
 A = "https://www.a.example/"
@@ -51,7 +52,7 @@ def test_nutch_rules_between_host_lines_hold_for_that_host_or_registered_domain(
         "> a.example \n-/1\n>umwelt.b.co.uk\n-/2\n> b.co.uk\n-/3\n> co.uk\n-/4\n"
         "> 127.0.0.1\n-/5\n> https://a.example/\n-/6\n<\n-/7\n+.\n"
     )
-    found = with_filter(read_nutch(tmp_path / "seeds"), tmp_path / "filter")
+    found = with_filter(nutch_sites(find_seeds(tmp_path / "seeds")), tmp_path / "filter")
 
     def excluded_on(host):
         return [n for n in range(1, 9) if found.sites[0].excluding_rule(f"http://{host}/{n}")]

@@ -54,6 +54,100 @@ def test_a_bad_site_is_refused(offline, name, urls, cause):
         pagesieve.add_site(offline, name, urls)
 
 
+def test_details_are_set_changed_and_cleared_one_by_one(shell):
+    shell(
+        "sites", "add", "town", A, "--display-name", "Stadt  A", "--delay", "1,5", "--every", "7d"
+    )
+    assert shell("sites", "set", "town", "--provider", "Land", "--delay", "").splitlines() == [
+        f"town: {A}",
+        "  shown as Stadt A",
+        "  provider Land",
+        "  every 7d",
+    ]
+    assert "Give --display-name" in shell.fails("sites", "set", "town")
+
+
+@pytest.mark.parametrize(
+    ("details", "cause"),
+    [
+        ({"display_name": "x" * 201}, "at most 200"),
+        ({"provider": "a\nb"}, "control character"),
+        ({"provider": "a\x1b[0m"}, "control character"),
+        ({"display_name": "a\udcff"}, "control character"),
+        ({"delay": -1}, "from 0 to 600"),
+        ({"delay": float("nan")}, "from 0 to 600"),
+        ({"delay": 10**400}, "from 0 to 600"),
+        ({"every_days": float("inf")}, "from 0 to 730"),
+        ({"every_days": -0.5}, "from 0 to 730"),
+    ],
+)
+def test_bad_details_are_refused_and_change_nothing(offline, details, cause):
+    site = pagesieve.add_site(offline, "a", A)
+    with pytest.raises(pagesieve.PagesieveError, match=cause):
+        pagesieve.set_site(offline, "a", **details)
+    with pytest.raises(pagesieve.PagesieveError, match=cause):
+        pagesieve.add_site(offline, "b", B, **details)
+    assert pagesieve.list_sites(offline) == [site]
+
+
+def test_details_survive_every_other_change(offline, ingrid):
+    details = {"display_name": "Amt", "provider": "Land", "delay": 3, "every_days": 0.5}
+    pagesieve.add_site(offline, "a.example", A, **details)
+    lists = ingrid(start=A)
+    pagesieve.edit_site(offline, "a.example", f"{A}x/", exclude="/druck/")
+    pagesieve.set_rendering(offline, "a.example")
+    pagesieve.import_sites(offline, lists)
+    pagesieve.import_sites(offline, lists / "start")
+    site = pagesieve.add_site(offline, "a.example", B)
+    assert {field: getattr(site, field) for field in details} == details
+
+
+def test_web_cannot_set_a_short_delay_or_carry_one_to_a_new_address(offline):
+    site = pagesieve.add_site(offline, "a", A, delay=0.1)
+    with pytest.raises(pagesieve.PagesieveError, match="faster than the settings"):
+        pagesieve.set_site(offline, "a", delay=0.2, from_web=True)
+    with pytest.raises(pagesieve.PagesieveError, match="faster than the settings"):
+        pagesieve.edit_site(offline, "a", [A, B], from_web=True)
+    assert pagesieve.set_site(offline, "a", delay=0.1, from_web=True) == site
+
+
+@pytest.mark.parametrize(
+    ("starts", "metadata", "provider", "unused"),
+    [
+        (A, "http://www.a.example/x/ provider: one", "one", []),
+        (A, f"{A}.*/x provider: one", "one", []),
+        (A, f"{A} provider: one two", "one", ["two of a.example (it has one)"]),
+        (A, f"{A}x/ provider: two\n{A} provider: one", "one", ["two of a.example (it has one)"]),
+        (f"{A}x", f"{A} provider: one\n{A}x/ provider: two", "two", ["one of a.example"]),
+        (f"{A}x/\n{A}y/", f"{A}x/ provider: one\n{A}y/ provider: two", "", ["none holds"]),
+        (A, f"{B} provider: one\n.*/x provider: two", "", ["of b.example", "line 2"]),
+    ],
+)
+def test_ingrid_gives_a_site_the_provider_of_all_its_start_urls(
+    offline, ingrid, starts, metadata, provider, unused
+):
+    report = pagesieve.import_sites(offline, ingrid(start=starts, metadata=metadata))
+    assert [site.provider for site in pagesieve.list_sites(offline)] == [provider]
+    assert all(part in line for part, line in zip(unused, report.unused, strict=True))
+
+
+def test_importing_again_updates_only_providers_that_nobody_has_set(offline, ingrid):
+    starts = [A, B, "https://c.example/"]
+
+    def import_provider(provider):
+        metadata = "\n".join(f"{start}\tprovider:\t{provider}" for start in starts)
+        return pagesieve.import_sites(offline, ingrid(start="\n".join(starts), metadata=metadata))
+
+    import_provider("bu_uba")
+    pagesieve.set_site(offline, "a.example", provider="Umweltbundesamt")
+    pagesieve.set_site(offline, "b.example", provider="")
+    assert import_provider("bu_uba").updated == []
+    assert "bu_bfn of a.example" in import_provider("bu_bfn").unused[0]
+    pagesieve.import_sites(offline, ingrid() / "start")
+    providers = [site.provider for site in pagesieve.list_sites(offline)]
+    assert providers == ["Umweltbundesamt", "", "bu_bfn"]
+
+
 def test_a_nutch_import_reports_what_it_added_and_left(shell):
     (shell.folder / "seeds").write_text(f"{A}x/\tnutch.score=2\n{A}y/\n{B}?page=1\n")
     (shell.folder / "filter").write_text("# no queries\n-[?]\n -y\n+.\n")
@@ -179,7 +273,10 @@ def test_real_ingrid_lists_admit_what_plain_prefixes_admit(offline, shared_data)
         x for x in urls if x.startswith(tuple(limits)) and not x.startswith(tuple(exclusions))
     ]
     assert admitted(offline, urls) == expected
-    assert report.unused[1:] == ["the metadata datatype, lang, partner, provider"]
+    assert report.unused[1] == "the providers bu_lawa of elise.bafg.de (it has bu_bfg)"
+    assert report.unused[-1] == "the metadata datatype, lang, partner"
+    providers = {site.name: site.provider for site in pagesieve.list_sites(offline)}
+    assert (providers["www.bfn.de"], providers["www.heise.de"]) == ("bu_bfn", "bu_bmelv")
 
 
 def test_the_real_nutch_filter_decides_as_pythons_re_does(offline, ingrid, shared_data):
