@@ -1,18 +1,32 @@
 """Sites, their rules, and crawling them."""
 
+from urllib.parse import quote
+
 from fastapi import Response
 
 import pagesieve
+from pagesieve.app.actions.index.remove import removals_of_site
+from pagesieve.app.actions.index.site_status import count_sites_pages
 from pagesieve.app.web.access import routes
 from pagesieve.app.web.forms import Flag, OptionalCount, Text, Texts, as_name, split_entries
-from pagesieve.app.web.visit import CurrentVisit
+from pagesieve.app.web.visit import CurrentVisit, Visit
+from pagesieve.indexer.site_lists.pace import read_delay, read_period, written_period
 from pagesieve.plugin.errors import PagesieveError
-from pagesieve.store.crawl.sites import Sites
+from pagesieve.store.crawl.removals import Removals
+from pagesieve.store.crawl.sites import Site, Sites
+from pagesieve.store.solr.totals import NO_PAGES
 
 router = routes("operator", "/operations/sites")
+# It is not under /operations/sites, where it would hide a site named "new".
+new_site_router = routes("operator", "/operations/new-site")
 
 _ALL_SITES = "*"
 """What the form sends for every site. A crawl that is given no site visits them all."""
+
+
+@new_site_router.get("")
+def new_site_form(visit: CurrentVisit, name: str = "") -> Response:
+    return visit.page("operations/new_site.html", name=name)
 
 
 @router.post("")
@@ -22,11 +36,14 @@ def add_site(
     starts: Text,
     include: Text = "",
     exclude: Text = "",
+    display_name: Text = "",
+    provider: Text = "",
+    delay: Text = "",
+    every: Text = "",
 ) -> Response:
     """Add a site under a name that is still free."""
     name = as_name(name)
-    taken = {site.name for site in pagesieve.list_sites(visit.workspace)}
-    if name in taken:
+    if _sites(visit).get(name):
         raise PagesieveError(visit._("The site %(name)s exists. Choose another name.", name=name))
 
     pagesieve.add_site(
@@ -35,9 +52,13 @@ def add_site(
         split_entries(starts),
         include=split_entries(include),
         exclude=split_entries(exclude),
+        display_name=display_name,
+        provider=provider,
+        delay=read_delay(delay),
+        every_days=read_period(every),
         from_web=True,
     )
-    return visit.redirect(f"/operations/sites/{name}", visit._("The site is saved."))
+    return visit.redirect(_page_of(name), visit._("The site is saved."))
 
 
 @router.post("/crawl")
@@ -49,7 +70,7 @@ def crawl(
     allow_removals: Flag = False,
 ) -> Response:
     """Crawl sites from the list. A limit of 0 is no limit."""
-    sites = Sites(visit.workspace.database, visit.workspace.index_name)
+    sites = _sites(visit)
     site_names = [sites.find(name).name for name in names if name != _ALL_SITES]
     arguments = {
         "urls": site_names,
@@ -62,8 +83,42 @@ def crawl(
 
 @router.get("/{name}")
 def show_site(visit: CurrentVisit, name: str) -> Response:
-    sites = Sites(visit.workspace.database, visit.workspace.index_name)
-    return visit.page("operations/site.html", site=sites.find(name))
+    """Show a site. One that is off the list has a page while it has pages, or is kept out."""
+    site = _sites(visit).get(name)
+    removed = Removals(visit.workspace.database, visit.workspace.index_name).now()
+    removals = removals_of_site(removed, site or Site(name, ()))
+
+    if site is None:
+        pages = _count_pages(visit, name)
+        if pages != 0 or removals:
+            return visit.page(
+                "operations/unlisted_site.html", name=name, pages=pages, removals=removals
+            )
+
+    site = _sites(visit).find(name)
+    every = written_period(site.every_days)
+    return visit.page("operations/site.html", site=site, every=every, removals=removals)
+
+
+@router.post("/{name}/details")
+def set_details(
+    visit: CurrentVisit,
+    name: str,
+    display_name: Text = "",
+    provider: Text = "",
+    delay: Text = "",
+    every: Text = "",
+) -> Response:
+    pagesieve.set_site(
+        visit.workspace,
+        name,
+        display_name=display_name,
+        provider=provider,
+        delay=read_delay(delay),
+        every_days=read_period(every),
+        from_web=True,
+    )
+    return visit.redirect(_page_of(name), visit._("The site is saved."))
 
 
 @router.post("/{name}/rules")
@@ -82,7 +137,7 @@ def edit_site(
         exclude=split_entries(exclude),
         from_web=True,
     )
-    return visit.redirect(f"/operations/sites/{name}", visit._("The site is saved."))
+    return visit.redirect(_page_of(name), visit._("The site is saved."))
 
 
 @router.post("/{name}/rendering")
@@ -92,11 +147,51 @@ def set_rendering(visit: CurrentVisit, name: str, render: Flag = False) -> Respo
         notice = visit._("From the next crawl on, a browser runs the scripts of these pages.")
     else:
         notice = visit._("From the next crawl on, these pages are read as they are served.")
-    return visit.redirect(f"/operations/sites/{name}", notice)
+    return visit.redirect(_page_of(name), notice)
+
+
+@router.get("/{name}/forget")
+def ask_before_forgetting(visit: CurrentVisit, name: str) -> Response:
+    site = _sites(visit).find(name)
+    return visit.page("operations/forget_site.html", site=site, pages=_count_pages(visit, name))
 
 
 @router.post("/{name}/forget")
-def forget_site(visit: CurrentVisit, name: str) -> Response:
+def forget_site(visit: CurrentVisit, name: str, remove_pages: Flag = False) -> Response:
+    """Take a site off the list and, if that was chosen, its pages out of the index."""
+    if remove_pages:
+        site = _sites(visit).find(name)
+        arguments = {"target": site.name, "forget": True}
+        return visit.run_as_job("remove", arguments, then=_page_of(name))
+
     pagesieve.remove_site(visit.workspace, name)
-    notice = visit._("%(name)s is off the list. Its pages stay in the index.", name=name)
-    return visit.redirect("/operations/sites", notice)
+    if _count_pages(visit, name) != 0:
+        notice = visit._("%(name)s is off the list. Its pages stay in the index.", name=name)
+        return visit.redirect(_page_of(name), notice)
+    return visit.redirect("/operations/sites", visit._("%(name)s is off the list.", name=name))
+
+
+@router.post("/{name}/restore")
+def restore_site(visit: CurrentVisit, name: str, target: Text) -> Response:
+    """Undo the removal of the site or host `target`, which keeps this site out."""
+    pagesieve.restore(visit.workspace, target)
+    if _sites(visit).get(name):
+        notice = visit._("The next crawl may bring %(target)s back.", target=target)
+        return visit.redirect(_page_of(name), notice)
+
+    notice = visit._("%(name)s is no longer kept out. Add it to have it crawled.", name=name)
+    return visit.redirect("/operations/new-site", notice, name=name)
+
+
+def _sites(visit: Visit) -> Sites:
+    return Sites(visit.workspace.database, visit.workspace.index_name)
+
+
+def _page_of(name: str) -> str:
+    return f"/operations/sites/{quote(name)}"
+
+
+def _count_pages(visit: Visit, name: str) -> int | None:
+    """Count a site's pages, or return None if Solr does not answer."""
+    in_index = count_sites_pages(visit.workspace)
+    return None if in_index is None else in_index.get(name, NO_PAGES).pages
