@@ -17,6 +17,7 @@ def test_operator_adds_crawls_explains_cancels_and_re_scores(workspace, start_we
     page = browse(web, "operator", "/operations")
     assert_accessible(page)
     page.get_by_role("link", name="Add a site and crawl it").click()
+    page.get_by_role("link", name="Add a site", exact=True).click()
     page.get_by_label("Name").fill("Stadt Musterau")
     page.get_by_label("Start URLs").fill("no address")
     press(page, "Add the site", "is not a web address")
