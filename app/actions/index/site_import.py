@@ -111,7 +111,6 @@ def _store_sites(sites: Sites, site_list: SiteList, report: SitesImported) -> No
         site = replace(
             old or listed,
             starts=starts,
-            from_web=False,  # None of the start URLs that came from the web is left.
             nutch_rules=listed.nutch_rules,
             ingrid_limits=listed.ingrid_limits,
             ingrid_exclusions=listed.ingrid_exclusions,

@@ -303,3 +303,10 @@ def test_the_real_nutch_filter_decides_as_pythons_re_does(offline, ingrid, share
     ]
     assert admitted(offline, urls) == expected
     assert len(expected) == 5
+
+
+def test_site_from_the_web_stays_guarded_until_it_is_added_again(offline, ingrid):
+    pagesieve.add_site(offline, "a.example", A, from_web=True)
+    assert pagesieve.import_sites(offline, ingrid(start=A)).unchanged == ["a.example"]
+    assert pagesieve.list_sites(offline)[0].from_web
+    assert not pagesieve.add_site(offline, "a.example", A).from_web
