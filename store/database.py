@@ -12,10 +12,12 @@ from typing import Any
 from filelock import FileLock
 
 from pagesieve.plugin.errors import PagesieveError
-from pagesieve.store.folders import make_folder
+from pagesieve.store.folders import RESTORE_NOTE, make_folder
 
 # The format version is the number of these scripts that have run. A released one never changes.
 _MIGRATIONS = sorted((Path(__file__).parent / "migrations").glob("*.sql"))
+DATABASE_FORMAT = len(_MIGRATIONS)
+DATABASE_FILE = "workspace.db"
 _DISK_FAULTS = (
     sqlite3.SQLITE_READONLY,
     sqlite3.SQLITE_FULL,
@@ -39,11 +41,7 @@ class Database:
 
     def query(self, sql: str, *values: object) -> list[Any]:
         """Run a statement and return its rows. Reading works even where writing does not."""
-        try:
-            connection = self._connection
-        except Unwritable:
-            connection = _open_read_only(self.path, _modification_times(self.path))
-        return connection.execute(sql, values).fetchall()
+        return self._reader().execute(sql, values).fetchall()
 
     def execute(self, sql: str, *values: object) -> int:
         """Run a statement, and return how many rows changed."""
@@ -72,6 +70,27 @@ class Database:
             return ""
         rows = self.query("SELECT value FROM state WHERE key = ?", key)
         return str(rows[0][0]) if rows else ""
+
+    def require_restored(self) -> None:
+        """Raise if a restore has begun here, and has not yet brought the database."""
+        if not self.path.exists() and self.path.with_name(RESTORE_NOTE).exists():
+            raise PagesieveError(
+                "This workspace is only partly restored. Wait for `restore`, or run it again."
+            )
+
+    def copy_to(self, path: Path) -> None:
+        """Write the database as of one moment to a new file. No writer waits for that."""
+        with closing(sqlite3.connect(path)) as copy:
+            self._reader().backup(copy)
+            copy.execute("PRAGMA journal_mode = WAL")
+
+    def close(self) -> None:
+        """Close this thread's connection. With no other open, all is then in the one file."""
+        connection: sqlite3.Connection | None = vars(self._local).pop("connection", None)
+        if connection:
+            with self._reporting_disk_faults(), closing(connection):
+                # Closing does the same, but keeps quiet about a full disk.
+                connection.execute("PRAGMA wal_checkpoint(TRUNCATE)")
 
     @contextmanager
     def transaction(self) -> Iterator[None]:
@@ -103,6 +122,13 @@ class Database:
             cause=cause,
         )
 
+    def _reader(self) -> sqlite3.Connection:
+        """Return this thread's connection or, where nothing can be written, one that only reads."""
+        try:
+            return self._connection
+        except Unwritable:
+            return _open_read_only(self.path, _modification_times(self.path))
+
     @property
     def _connection(self) -> sqlite3.Connection:
         """This thread's connection, which is opened on first use."""
@@ -118,11 +144,12 @@ class Database:
 
     def _open(self) -> sqlite3.Connection:
         """Connect for writing, and bring the format up to date."""
+        self.require_restored()
         make_folder(self.path.parent)
         connection = sqlite3.connect(self.path, timeout=_BUSY_SECONDS, isolation_level=None)
         try:
             connection.executescript("PRAGMA foreign_keys = ON; PRAGMA synchronous = NORMAL")
-            if _version(connection, self.path) < len(_MIGRATIONS):
+            if _version(connection, self.path) < DATABASE_FORMAT:
                 with FileLock(self.path.with_suffix(".lock")):
                     connection.execute("PRAGMA journal_mode = WAL")
                     _migrate(connection, self.path)
@@ -148,7 +175,7 @@ def _open_read_only(path: Path, modification_times: tuple[int, ...]) -> sqlite3.
     # In exclusive mode SQLite reads the log without its shared-memory file.
     connection.execute("PRAGMA locking_mode = EXCLUSIVE")
 
-    if _version(connection, path) < len(_MIGRATIONS):
+    if _version(connection, path) < DATABASE_FORMAT:
         copy = _connect_temporary()
         with closing(connection):
             connection.backup(copy)
@@ -194,7 +221,7 @@ def _migrate(connection: sqlite3.Connection, path: Path) -> None:
 
     connection.create_function("file_stems", 1, partial(_file_stems, path.parent))
     script = ";\n".join(file.read_text(encoding="utf-8") for file in lacking)
-    connection.executescript(f"BEGIN; {script}; PRAGMA user_version = {len(_MIGRATIONS)}; COMMIT")
+    connection.executescript(f"BEGIN; {script}; PRAGMA user_version = {DATABASE_FORMAT}; COMMIT")
 
 
 def _file_stems(folder: Path, pattern: str) -> str:
@@ -205,7 +232,7 @@ def _file_stems(folder: Path, pattern: str) -> str:
 def _version(connection: sqlite3.Connection, path: Path) -> int:
     """Read the format version, and refuse one from the future."""
     version: int = connection.execute("PRAGMA user_version").fetchone()[0]
-    if version > len(_MIGRATIONS):
+    if version > DATABASE_FORMAT:
         raise PagesieveError(
             "{path} has format {version}, which a newer pagesieve wrote. Upgrade pagesieve.",
             path=path,

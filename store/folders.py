@@ -4,6 +4,8 @@ from contextlib import suppress
 from pathlib import Path
 
 HOME = ".pagesieve"
+RESTORE_NOTE = "restoring.json"
+"""The file that is in HOME from the start of a restore to its end."""
 
 
 def make_folder(folder: Path) -> None:

@@ -9,6 +9,8 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
 import pytest
+from backups import back_up_during_a_crawl, check_restored
+from conftest import delete_index
 from foreign_cores import CONFIG, PLAIN, SCHEMA, Core, documents
 from releases import SCHEMA_1, create_with_schema_1
 from samples import labelled_pages, write_lines
@@ -214,6 +216,20 @@ def test_two_workspaces_crawl_their_sites_into_one_index(
     assert found == {site.url + path for site in (ours, theirs) for path in site.pages}
 
 
+@pytest.mark.parametrize("nodes", ["solr_cloud"], indirect=True)
+def test_backup_during_a_crawl_is_restored_and_crawled_on(
+    workspace, nodes, website, start_web, tmp_path_factory
+):
+    empty = pagesieve.Workspace(tmp_path_factory.mktemp("restored"))
+    before = back_up_during_a_crawl(start_web(), website, empty.folder / "backup")
+    delete_index(workspace.server(), workspace.index_name)
+
+    pagesieve.restore_backup(empty, empty.folder / "backup")
+
+    assert all(pages_by_node(nodes, empty.index_name))
+    check_restored(empty, website, before)
+
+
 def test_two_shards_give_the_same_dictionary_as_one(solr_cloud, solr_10, tmp_path_factory):
     def dictionary(urls):
         workspace = pagesieve.Workspace(
@@ -302,6 +318,7 @@ def test_upgrade_moves_an_operators_alias_and_leaves_its_collection(solr_cloud, 
     server.admin("admin/collections", action="CREATEALIAS", name="live", collections="spring")
     pagesieve.import_pages(workspace, [write_lines(tmp_path / "pages.jsonl", labelled_pages(6))])
 
+    assert pagesieve.backup(workspace, tmp_path / "backup").indexes == {"live": 6}
     assert pagesieve.upgrade_index(workspace).pages == 6
     status = pagesieve.solr_status(workspace)
     assert status.indexes["live"] == status.indexes["spring"] == 6

@@ -10,11 +10,14 @@ def own_indexes(workspace: Workspace) -> list[str]:
     """List the workspace's indexes.
 
     These are all indexes of the local Solr. On another Solr, they are the one in use and those
-    that the workspace has a record of.
+    that the workspace has a record of, be it under an alias.
     """
     if workspace.named_solr:
-        recorded = _recorded_indexes(workspace)
-        return [name for name in workspace.server().indexes() if name in recorded]
+        server = workspace.server()
+        names = set(server.indexes())
+        if server.about().is_cloud:
+            names.update(server.aliases())
+        return sorted(names & _recorded_indexes(workspace))
 
     if not workspace.local_solr.home.is_dir():
         return []

@@ -68,7 +68,7 @@ class Ownership:
         self._workspace = workspace
         self._index = index
         self._id = workspace.id
-        self._location = f"{socket.gethostname()}:{workspace.folder}"
+        self._location = location_of(workspace)
         self._record = OwnerRecord(index.server, index.name)
         self._read()
 
@@ -273,6 +273,11 @@ class Ownership:
             index=self._index.name,
             cause=cause,
         )
+
+
+def location_of(workspace: Workspace) -> str:
+    """Name a workspace's machine and folder, as Solr's record does."""
+    return f"{socket.gethostname()}:{workspace.folder}"
 
 
 def start_for(url: str) -> str:

@@ -140,7 +140,7 @@ class PageCopy:
     def _write(self, documents: list[Fields], gone: Sequence[str]) -> dict[str, int]:
         """Write to the successor, and return the versions that the pages had in the old index."""
         versions = {document["id"]: document.pop("_version_") for document in documents}
-        _store(self._successor, documents)
+        store_whole(self._successor, documents)
         self._successor.delete(gone)
         return versions
 
@@ -170,7 +170,7 @@ def add_missing_terms(index: Index, choose_vectors: ChooseVectors) -> int:
         # A page without a word has no terms by right.
         lacking = [old for old in stored if "text_terms" in _search_fields(old)]
         # They keep their versions, so a newer write wins.
-        completed += _store(index, _with_search_fields(lacking, choose_vectors))
+        completed += store_whole(index, _with_search_fields(lacking, choose_vectors))
 
     if completed:
         index.commit()
@@ -195,7 +195,7 @@ def _with_search_fields(documents: Sequence[Fields], choose_vectors: ChooseVecto
     return completed
 
 
-def _store(index: Index, documents: Sequence[Fields]) -> int:
+def store_whole(index: Index, documents: Sequence[Fields]) -> int:
     """Write documents, and count those that no newer write has overtaken."""
     stored = 0
     for batch in batches(documents, lambda document: len(document.get("content", ""))):

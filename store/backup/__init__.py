@@ -1,0 +1,1 @@
+"""Backups of a workspace with its indexes: writing, checking and restoring them."""
