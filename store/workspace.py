@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from pagesieve.store.blacklist import Blacklist
 from pagesieve.store.crawl.site_directory import SiteDirectory, cached_site_directory
-from pagesieve.store.database import Database
+from pagesieve.store.database import DATABASE_FILE, Database
 from pagesieve.store.dictionaries import Dictionaries
 from pagesieve.store.folders import HOME
 from pagesieve.store.labels.label_store import Labels
@@ -43,20 +43,28 @@ class Workspace:
     ) -> None:
         self.folder = Path(folder).absolute()
         self.home = self.folder / HOME
-        self.settings = read_settings(self.folder)
-        self.index_name = checked_name("index", index or self.settings.index)
-        self.named_solr = solr or os.environ.get("PAGESIEVE_SOLR") or self.settings.solr
+        self._given_index = index
+        self._given_solr = solr or os.environ.get("PAGESIEVE_SOLR")
+        self.load_settings()
         self.progress = progress
 
-        self.database = Database(self.home / "workspace.db")
+        self.database = Database(self.home / DATABASE_FILE)
         self.sets = Sets(self.database)
         self.dictionaries = Dictionaries(self.database)
         self.blacklist = Blacklist(self.database)
         self._site_directory = cached_site_directory(self.database, self.index_name)
 
+    def load_settings(self) -> None:
+        """Read the settings, at first and again once a restore has brought them."""
+        self.settings = read_settings(self.folder)
+        self.index_name = checked_name("index", self._given_index or self.settings.index)
+        self.named_solr = self._given_solr or self.settings.solr
+        for made_from_settings in ("local_solr", "promotions"):
+            vars(self).pop(made_from_settings, None)
+
     @property
     def id(self) -> str:
-        """What Solr's records know the workspace by. A copy has the same."""
+        """What Solr's records know the workspace by. A copy of its folder has the same."""
         rows = self.database.query("SELECT value FROM state WHERE key = 'workspace id'")
         return str(rows[0][0])
 
@@ -124,6 +132,7 @@ class Workspace:
         """
         from pagesieve.store.solr.open_index import open_index
 
+        self.database.require_restored()
         name = name or self.index_name
         server = self.server()
         is_local_default = server.local and name == self.settings.index
