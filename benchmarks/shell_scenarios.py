@@ -3,6 +3,7 @@
 import json
 import statistics
 import sys
+import tempfile
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -130,6 +131,16 @@ def copying(watch: Stopwatch, given: Inputs) -> None:
     source = pagesieve.Workspace(watch.folder).index_name
     empty(watch, f"{source}-copy")
     watch.command(f"solr copy {source} --index {source}-copy")
+
+    with tempfile.TemporaryDirectory() as folder:
+        watch.command("backup", saved := Path(folder, "backup"))
+        fresh = Stopwatch(Path(folder))
+        fresh.times, fresh.failures = watch.times, watch.failures
+        fresh.environment.pop("PAGESIEVE_SOLR", None)
+        try:
+            fresh.command("restore --local", saved)
+        finally:
+            pagesieve.Workspace(folder).local_solr.stop()
 
 
 def editing(watch: Stopwatch, given: Inputs) -> None:

@@ -7,6 +7,8 @@ from .app.actions.accounts.users import remove_token as remove_token
 from .app.actions.accounts.users import remove_user as remove_user
 from .app.actions.accounts.users import set_password as set_password
 from .app.actions.accounts.users import set_role as set_role
+from .app.actions.backup import backup as backup
+from .app.actions.backup import restore_backup as restore_backup
 from .app.actions.editing.promotions import list_promotions as list_promotions
 from .app.actions.editing.promotions import promote as promote
 from .app.actions.editing.promotions import remove_promotion as remove_promotion

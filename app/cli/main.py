@@ -10,6 +10,7 @@ import typer
 
 from pagesieve.app.cli.command import group
 from pagesieve.app.cli.commands import (
+    backup,
     blacklist,
     classify,
     compare,
@@ -83,6 +84,7 @@ _IN_ORDER_OF_HELP = (
     overview,
     metrics,
     solr,
+    backup,
     users,
     tokens,
 )
