@@ -75,7 +75,7 @@ class Database:
         """Raise if a restore has begun here, and has not yet brought the database."""
         if not self.path.exists() and self.path.with_name(RESTORE_NOTE).exists():
             raise PagesieveError(
-                "This workspace is only partly restored. Wait for `restore`, or run it again."
+                "This workspace is only partly restored. Wait for the restore, or run it again."
             )
 
     def copy_to(self, path: Path) -> None:
