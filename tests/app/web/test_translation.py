@@ -19,7 +19,7 @@ from pagesieve.plugin.messages import Message
 from pagesieve.store.names import unknown
 
 COMMAND_TALK = re.compile(r"`|(?<!\w)--[a-z]")
-ONLY_IN_A_TERMINAL = ("app/cli/", "app/web/server.py")
+ONLY_IN_A_TERMINAL = ("app/cli/", "app/web/server.py", "app/actions/backup.py", "store/backup/")
 
 # Where no id is made, but a message, or an id from elsewhere, is handed on.
 HANDED_ON = {
