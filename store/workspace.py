@@ -45,20 +45,20 @@ class Workspace:
         self.home = self.folder / HOME
         self._given_index = index
         self._given_solr = solr or os.environ.get("PAGESIEVE_SOLR")
-        self.load_settings()
         self.progress = progress
 
         self.database = Database(self.home / DATABASE_FILE)
         self.sets = Sets(self.database)
         self.dictionaries = Dictionaries(self.database)
         self.blacklist = Blacklist(self.database)
-        self._site_directory = cached_site_directory(self.database, self.index_name)
+        self.load_settings()
 
     def load_settings(self) -> None:
         """Read the settings, at first and again once a restore has brought them."""
         self.settings = read_settings(self.folder)
         self.index_name = checked_name("index", self._given_index or self.settings.index)
         self.named_solr = self._given_solr or self.settings.solr
+        self._site_directory = cached_site_directory(self.database, self.index_name)
         for made_from_settings in ("local_solr", "promotions"):
             vars(self).pop(made_from_settings, None)
 
