@@ -2,8 +2,28 @@
 
 import json
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from typing import Any
+
+
+@dataclass(frozen=True)
+class Named:
+    """An argument that commands know by its id, and people by a name in their language."""
+
+    id: str
+    names: Mapping[str, str]
+
+    def name(self, language: str) -> str:
+        """Return the name in this language, or else the first name, or else the id."""
+        if name := self.names.get(language):
+            return name
+        return next(iter(self.names.values()), self.id)
+
+    def __repr__(self) -> str:
+        name = self.name("en")
+        if name.casefold() == self.id:
+            return repr(self.id)
+        return f"{self.id!r} ({name})"
 
 
 @dataclass(frozen=True, init=False)
@@ -14,7 +34,7 @@ class Message:
     """
 
     id: str
-    arguments: Mapping[str, "str | int | float | Message"]
+    arguments: Mapping[str, "str | int | float | Named | Message"]
 
     def __init__(self, id: str, /, **arguments: object) -> None:
         plain = {name: _plain(value) for name, value in arguments.items()}
@@ -25,7 +45,7 @@ class Message:
         return self.id.format_map(self.arguments) if self.arguments else self.id
 
     def to_json(self) -> bytes:
-        return json.dumps(self, default=lambda message: [message.id, message.arguments]).encode()
+        return json.dumps(self, default=_as_json).encode()
 
     @classmethod
     def from_json(cls, stored: bytes) -> "Message":
@@ -33,14 +53,22 @@ class Message:
             for name, value in arguments.items():
                 if isinstance(value, list):
                     arguments[name] = read(*value)
+                elif isinstance(value, dict):
+                    arguments[name] = Named(**value)
             return cls(id, **arguments)
 
         return read(*json.loads(stored))
 
 
-def _plain(value: object) -> "str | int | float | Message":
+def _as_json(value: Named | Message) -> object:
+    if isinstance(value, Named):
+        return asdict(value)
+    return [value.id, value.arguments]
+
+
+def _plain(value: object) -> str | int | float | Named | Message:
     """Reduce an argument to what can be stored, and sent to another process."""
-    if isinstance(value, str | int | float | Message):
+    if isinstance(value, str | int | float | Named | Message):
         return value
     message = getattr(value, "message", None)
     if isinstance(value, Exception) and isinstance(message, Message):

@@ -17,7 +17,7 @@ from pagesieve.app.web.languages import (
     compile_catalogues,
     locale_of,
 )
-from pagesieve.plugin.messages import Message
+from pagesieve.plugin.messages import Message, Named
 
 _QUOTES = {"de": "„{}“", "en": "“{}”"}
 
@@ -57,6 +57,8 @@ class _LocalFormatter(Formatter):
     def convert_field(self, value: Any, conversion: str | None) -> Any:
         if isinstance(value, Message):
             return translate(value, self._language)
+        if isinstance(value, Named):
+            value = value.name(self._language)
         if isinstance(value, str) and conversion == "r":
             return quoted(value, self._language)
         return super().convert_field(value, conversion)
