@@ -137,9 +137,8 @@ class Visit:
         return self.workspace.topics()
 
     def topic_name(self, id: str) -> str:
-        """Name a topic in the visitor's language. An unknown one goes by its id."""
-        topic = self.topics.by_id.get(id)
-        return topic.name(self.language) if topic else id
+        """Name a topic in the visitor's language, even one that was merged or deleted."""
+        return self.topics.named(id).name(self.language)
 
     @property
     def topic_names(self) -> list[tuple[str, str]]:

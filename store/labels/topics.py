@@ -2,15 +2,17 @@
 
 Topics form a tree, and a page in a subtopic is in its parents too. A topic that is merged into
 another keeps its row, so that its id still stands for the surviving topic in labels and models.
+Of a removed topic only the names are kept.
 """
 
 import json
 import re
 import unicodedata
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
-from pagesieve.plugin.errors import PagesieveError
+from pagesieve.plugin.errors import NotFound, PagesieveError
+from pagesieve.plugin.messages import Named
 from pagesieve.plugin.text.words import normalise
 from pagesieve.store.database import Database
 from pagesieve.store.labels.topic_typos import probably_meant
@@ -37,9 +39,16 @@ class Topic:
 
     def name(self, language: str) -> str:
         """Return the display name in this language, or else its first name, or else its id."""
-        if name := self.names.get(language):
-            return name
-        return next(iter(self.names.values()), self.id)
+        return Named(self.id, self.names).name(language)
+
+
+@dataclass(frozen=True, slots=True)
+class Branch:
+    """A topic as a list shows it: by its name in one language, above its subtopics."""
+
+    id: str
+    name: str
+    subtopics: list["Branch"] = field(default_factory=list)
 
 
 def topic_id(name: str) -> str:
@@ -81,6 +90,7 @@ class Topics:
 
         self._database = database
         self._by_name: dict[str, str] = {}
+        self._names_of_merged: dict[str, Mapping[str, str]] = {}
 
         # Merged topics come first, so that a surviving topic wins a name that both have.
         sql = "SELECT id, names, parent FROM topics ORDER BY merged_into IS NULL, id"
@@ -92,22 +102,82 @@ class Topics:
             for name in names.values():
                 self._by_name[topic_id(name)] = topic
 
-            if topic not in self._merged_into:
+            if topic in self._merged_into:
+                self._names_of_merged[topic] = names
+            else:
                 merged = [old for old, new in self._merged_into.items() if new == topic]
                 self.by_id[topic] = Topic(topic, names, parent, tuple(merged))
+
+    # Names for people
+
+    def named(self, topic: str) -> Named:
+        """Return an id with its own names, even if its topic has been merged or removed."""
+        if topic in self.by_id:
+            return Named(topic, self.by_id[topic].names)
+        if topic in self._names_of_merged:
+            return Named(topic, self._names_of_merged[topic])
+        return Named(topic, self._names_of_removed(topic) or {})
+
+    def is_removed(self, topic: str) -> bool:
+        """Tell whether this id was a topic's, and stands for none now."""
+        if self.surviving(topic) in self.by_id:
+            return False
+        return self._names_of_removed(topic) is not None
+
+    def sorted_by_name(self, topics: Iterable[str], language: str) -> list[str]:
+        """Sort ids by their names in a language."""
+        return sorted(topics, key=lambda topic: _alphabetical(self.named(topic).name(language)))
+
+    def outline(self, language: str) -> list[Branch]:
+        """List the main topics with their subtopics, each level sorted by name."""
+        branches = {}
+        for topic in self.sorted_by_name(self.by_id, language):
+            branches[topic] = Branch(topic, self.by_id[topic].name(language))
+
+        main_topics = []
+        for topic, branch in branches.items():
+            if parent := self.by_id[topic].parent:
+                branches[parent].subtopics.append(branch)
+            else:
+                main_topics.append(branch)
+        return main_topics
 
     # Finding a topic by its name
 
     def id_for(self, name: str) -> str:
         """Return the id that this name stands for or, if it is new, would get."""
-        return self.surviving(self._id_before_merges(name))
+        return self.surviving(self.id_before_merges(name))
 
     def find(self, name: str) -> str:
         """Return the id of the topic with this id or name, or of the one it was merged into."""
         topic = self.id_for(name)
-        if topic not in self.by_id:
-            raise unknown("topic", name, self.by_id)
+        if topic in self.by_id:
+            return topic
+        if self.is_removed(topic):
+            raise NotFound("The topic {topic!r} has been deleted.", topic=self.named(topic))
+        raise unknown("topic", name, self.by_id)
+
+    def find_unmerged(self, name: str) -> str:
+        """Find a topic, but refuse the name of one that was merged away."""
+        topic = self.find(name)
+        former = self.id_before_merges(name)
+        if topic != former:
+            raise PagesieveError(
+                "The topic {name!r} was merged into {topic!r}. If you mean that one, name it.",
+                name=self.named(former),
+                topic=self.named(topic),
+            )
         return topic
+
+    def id_before_merges(self, name: str) -> str:
+        """Read a name as an id, or else as an id spelt loosely, or else as a display name."""
+        if self.surviving(name) in self.by_id:
+            return name
+
+        as_id = topic_id(name)
+        if self.surviving(as_id) in self.by_id:
+            return as_id
+        return self._by_name.get(as_id, as_id)
 
     def find_or_add(self, name: str) -> str:
         """Return the id of the topic with this name. Add the topic if there is none."""
@@ -115,9 +185,10 @@ class Topics:
         if topic in self.by_id:
             return topic
 
-        names = {}
-        if name.strip() != topic:
-            names[_ANY_LANGUAGE] = name.strip()
+        if name.strip() == topic:  # A model may bring a removed topic back, by its id.
+            names = self._names_of_removed(topic) or {}
+        else:
+            names = {_ANY_LANGUAGE: name.strip()}
 
         sql = "INSERT OR IGNORE INTO topics (id, names) VALUES (?, ?)"
         self._database.execute(sql, topic, json.dumps(names))
@@ -145,7 +216,7 @@ class Topics:
                 "There is no topic {name!r}."
                 " Did you mean {meant!r}? If not, add it first with `topics add`.",
                 name=name,
-                meant=topic_by_spelling[spelling],
+                meant=self.named(topic_by_spelling[spelling]),
             )
 
         words = [word for word in typed.split("-") if word not in _JOINING_WORDS]
@@ -211,7 +282,7 @@ class Topics:
                 "{name!r} already names the topic {other!r}."
                 " Choose another, or use `topics merge`.",
                 name=name,
-                other=other,
+                other=self.named(other),
             )
 
         names = {}
@@ -229,21 +300,21 @@ class Topics:
         if parent and topic in self.with_parents([parent]):
             raise PagesieveError(
                 "{topic!r} cannot go under {parent!r}, which is itself or one of its subtopics.",
-                topic=topic,
-                parent=parent,
+                topic=self.named(topic),
+                parent=self.named(parent),
             )
         self._database.execute("UPDATE topics SET parent = ? WHERE id = ?", parent, topic)
 
     def merge(self, name: str, into: str) -> None:
         """Merge a topic into another. Its subtopics move along. Doing it again changes nothing."""
-        if self._id_before_merges(name) in self.by_id[into].merged:
+        if self.id_before_merges(name) in self.by_id[into].merged:
             return
 
-        topic = self._find_unmerged(name)
+        topic = self.find_unmerged(name)
         if topic == into:
             raise PagesieveError(
                 "The topic {topic!r} cannot be merged into itself. Name two different topics.",
-                topic=into,
+                topic=self.named(into),
             )
 
         # A subtopic that takes in one of its parents moves up to that parent's place.
@@ -259,29 +330,18 @@ class Topics:
 
     def remove(self, name: str) -> None:
         """Delete a topic, and those that were merged into it."""
-        topic = self._find_unmerged(name)
-        self._database.execute("DELETE FROM topics WHERE ? IN (id, merged_into)", topic)
-
-    def _find_unmerged(self, name: str) -> str:
-        """Find a topic, but refuse the name of one that was merged away."""
-        topic = self.find(name)
-        if topic != self._id_before_merges(name):
-            raise PagesieveError(
-                "The topic {name!r} was merged into {topic!r}. If you mean that one, name it.",
-                name=name,
-                topic=topic,
+        topic = self.find_unmerged(name)
+        with self._database.transaction():
+            self._database.execute(
+                "INSERT OR REPLACE INTO removed_topics"
+                " SELECT id, names FROM topics WHERE ? IN (id, merged_into)",
+                topic,
             )
-        return topic
+            self._database.execute("DELETE FROM topics WHERE ? IN (id, merged_into)", topic)
 
-    def _id_before_merges(self, name: str) -> str:
-        """Read a name as an id, or else as an id spelt loosely, or else as a display name."""
-        if self.surviving(name) in self.by_id:
-            return name
-
-        as_id = topic_id(name)
-        if self.surviving(as_id) in self.by_id:
-            return as_id
-        return self._by_name.get(as_id, as_id)
+    def _names_of_removed(self, topic: str) -> dict[str, str] | None:
+        rows = self._database.query("SELECT names FROM removed_topics WHERE id = ?", topic)
+        return json.loads(rows[0][0]) if rows else None
 
     def _spellings(self) -> dict[str, str]:
         """Map every id, name and word of a name to its topic's id."""
@@ -296,6 +356,12 @@ class Topics:
             spellings[topic] = topic
 
         return {spelling: self.surviving(topic) for spelling, topic in spellings.items()}
+
+
+def _alphabetical(name: str) -> str:
+    """Return a key that sorts by letters and digits alone, with ä beside a."""
+    decomposed = unicodedata.normalize("NFD", name.casefold())
+    return re.sub(r"\W", "", decomposed)
 
 
 def _language_code(language: str | None) -> str:
