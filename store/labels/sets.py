@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import msgspec
 
@@ -84,16 +84,37 @@ class Sets:
                 encoded_rule,
             )
             if not inserted:
-                raise PagesieveError(
-                    "The set {name!r} exists."
-                    " Choose another name, or remove it with `sets remove`.",
-                    name=name,
-                )
+                raise _name_is_taken(name)
 
             page_set = self.find(index, name)
             rows = ((page_set.id, page) for page in pages)
             self._database.execute_many("INSERT OR IGNORE INTO set_pages VALUES (?, ?)", rows)
         return page_set
+
+    def rename(self, page_set: PageSet, name: str) -> PageSet:
+        """Give a set another name. The old one is free again, and kept for `present_names`."""
+        with self._database.transaction():
+            sql = "UPDATE OR IGNORE sets SET name = ? WHERE id = ?"
+            if not self._database.execute(sql, checked_name("set", name), page_set.id):
+                raise _name_is_taken(name)
+
+            sql = "INSERT OR REPLACE INTO former_set_names VALUES (?, ?, ?)"
+            self._database.execute(sql, page_set.index, page_set.name, page_set.id)
+        return replace(page_set, name=name)
+
+    def present_names(self, index: str, names: Iterable[str]) -> list[str]:
+        """Follow renames, for the names of sets that a model, a job or an open form has kept."""
+        rows = self._database.query(
+            "SELECT former.index_name, former.name, sets.name"
+            " FROM former_set_names AS former JOIN sets ON id = set_id"
+            " WHERE (former.index_name, former.name) NOT IN (SELECT index_name, name FROM sets)"
+        )
+        renamed = {}
+        for its_index, former, present in rows:
+            renamed[f"{its_index}:{former}"] = f"{its_index}:{present}"
+            if its_index == index:
+                renamed[former] = present
+        return [renamed.get(name, name) for name in names]
 
     def remove(self, page_set: PageSet) -> None:
         """Delete a set, with its label."""
@@ -210,6 +231,13 @@ class Sets:
             json.dumps(list(pages)),
         )
         return {page for (page,) in rows}
+
+
+def _name_is_taken(name: str) -> PagesieveError:
+    return PagesieveError(
+        "The set {name!r} exists. Choose another name, or remove it with `sets remove`.",
+        name=name,
+    )
 
 
 def _alternatives(choices: Sequence[str]) -> str | Message:

@@ -48,7 +48,7 @@ def require_consistent(label: Label, known: Topics) -> None:
             raise PagesieveError(
                 "The label says both yes and no to the topic {topic!r}."
                 " A yes to a subtopic counts as a yes.",
-                topic=topic,
+                topic=known.named(topic),
             )
 
 

@@ -59,6 +59,8 @@ class LabelsImported:
     """Stands for exactly these changes."""
     dry_run: bool
     unused: Unused
+    new_topic_names: dict[str, str]
+    """How the file spells each of the `new_topics`."""
 
 
 def export_labels(
@@ -119,6 +121,7 @@ def import_labels(
             fingerprint=_fingerprint(plan),
             dry_run=dry_run,
             unused=sheet.unused,
+            new_topic_names=new_topics,
         )
         if dry_run:
             return result

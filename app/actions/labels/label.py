@@ -34,6 +34,8 @@ class Labelled:
     new_topics: tuple[str, ...] = ()
     conflicts: tuple[Conflict, ...] = ()
     """Where the label of a set disagrees with that of another."""
+    keep_own: int = 0
+    """How many pages of a set keep a label of their own on what it judges, agreeing or not."""
 
 
 def label(
@@ -93,17 +95,24 @@ def label_conflicts(workspace: Workspace) -> list[Conflict]:
     return find_conflicts(workspace, workspace.index().page_keys())
 
 
-def clear_label(workspace: Workspace, target: str) -> None:
-    """Take the label off a set or a URL. Where it was pinned, the model decides again."""
+def clear_label(workspace: Workspace, target: str) -> Label | None:
+    """Take the label off a set or a URL, and return it, or None if there was none.
+
+    Where it was pinned, the model decides again.
+    """
     set_or_page = _find_target(workspace, target)
     _require_encoder(workspace, set_or_page)
     index = workspace.index()
+    labels = workspace.labels()
     if isinstance(set_or_page, PageSet):
-        workspace.labels().clear_set(set_or_page)
+        taken_off = labels.of_set(set_or_page) or None
+        labels.clear_set(set_or_page)
         apply_pending(workspace, index)
     else:
-        workspace.labels().clear_page(set_or_page)
+        taken_off = labels.on_pages([set_or_page]).get(set_or_page)
+        labels.clear_page(set_or_page)
         decide_again(workspace, set_or_page)
+    return taken_off
 
 
 def withdraw_label(workspace: Workspace, page: str, aspect: str) -> Labelled:
@@ -183,11 +192,15 @@ def _apply_to_set(
     batches = list(keys_in(workspace, index, page_set))
     pages = 0
     outranked = 0
+    keep_own = 0
     for keys in batches:
         for holding in labels.of_pages(keys).values():
             pages += 1
             if _is_outranked(given, holding):
                 outranked += 1
+        for own in labels.on_pages([page for page, _site in keys]).values():
+            if _holds_against(own, given):
+                keep_own += 1
 
     conflicts = find_conflicts(workspace, batches, involving=page_set)
     return Labelled(
@@ -197,6 +210,7 @@ def _apply_to_set(
         outranked=outranked,
         new_topics=new_topics,
         conflicts=tuple(conflicts),
+        keep_own=keep_own,
     )
 
 
@@ -206,3 +220,14 @@ def _is_outranked(given: Label, holding: Label) -> bool:
         return True
     given_topics = set(given.given_topics())
     return not given_topics.issubset(holding.given_topics())
+
+
+def _holds_against(own: Label, given: Label) -> bool:
+    """Tell whether a page's own label still decides something that its set's label judges."""
+    holding = set(own.withdrawn)
+    holding.update(own.pinned if given.pinned else own.answers())
+
+    if given.relevant is not None and "relevant" in holding:
+        return True
+    holds_on_topics = bool(holding - {"relevant"})
+    return holds_on_topics and given.judges_topics()

@@ -231,7 +231,7 @@ def _outputs_in_question(
     if not matching:
         raise NothingToLearn(
             "Neither the labels nor the base teach the topic {topic!r}. Label some pages with it.",
-            topic=topic,
+            topic=topics.named(topic),
         )
     return matching
 

@@ -7,6 +7,7 @@ job picked.
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
+from itertools import chain
 
 from pagesieve.app.actions.index.why import Explanation, why
 from pagesieve.app.actions.jobs import job_result, list_jobs
@@ -89,6 +90,12 @@ class ReviewQueue:
     steps: tuple[Step, ...]
     started: bool
     """Whether the trainer has had pages chosen."""
+    round: int
+    """Tells this round from the trainer's earlier and later ones."""
+    ended: bool
+    """Whether the trainer has ended it, and so is asked only about new reports."""
+    passed_reports: tuple[MemberReport, ...]
+    """The reports that are still open, as the trainer skipped them or ended the round."""
 
 
 def review_queue(workspace: Workspace, user: str) -> ReviewQueue:
@@ -101,7 +108,25 @@ def review_queue(workspace: Workspace, user: str) -> ReviewQueue:
         left=len(waiting),
         steps=tuple(current.steps),
         started=bool(current.job_id),
+        round=current.job_id,
+        ended=current.ending is not None,
+        passed_reports=current.passed_reports(),
     )
+
+
+def end_round(workspace: Workspace, user: str, round: int | None = None) -> None:
+    """Stop asking. The answers stay, and so do open reports. `round` is the one that was shown."""
+    with workspace.database.transaction():
+        current = _Round(workspace, user)
+        if round not in (None, current.job_id):
+            raise PagesieveError("You have started another round since, and it was not ended.")
+        current.end()
+
+
+def review_passed_reports(workspace: Workspace, user: str) -> None:
+    """Ask again about the open reports that the trainer has skipped or set aside."""
+    with workspace.database.transaction():
+        _Round(workspace, user).ask_about_all_reports()
 
 
 def answer_review(
@@ -156,7 +181,10 @@ def answer_review(
 
 
 def undo_review(workspace: Workspace, user: str, step: int, url: str = "") -> None:
-    """Take back the last answer of the round, which must have this number and be about `url`."""
+    """Take back the last answer of the round, which must have this number and be about `url`.
+
+    A round that was ended goes on, so that the page is asked about again.
+    """
     with workspace.database.transaction():
         current = _Round(workspace, user)
         if not 1 <= step <= len(current.steps):
@@ -167,6 +195,7 @@ def undo_review(workspace: Workspace, user: str, step: int, url: str = "") -> No
             raise PagesieveError("You have given another answer since, so nothing was undone.")
 
         current.save_steps(earlier)
+        current.resume()
         if last.answer == "skip":
             return
 
@@ -194,6 +223,7 @@ class _Round:
         self.job_id = _latest_review_job(workspace, user)
         self._store = ReviewSteps(workspace.database, workspace.index_name, user, self.job_id)
         self.steps = self._store.all()
+        self.ending = self._store.ending()
 
         self._items = _chosen_pages(workspace, self.job_id)
         self._reports = _open_reports(workspace)
@@ -203,13 +233,41 @@ class _Round:
         self._store.save(steps)
         self.steps = steps
 
+    def end(self) -> None:
+        """Ask no more about the chosen pages, nor about the reports that are open now."""
+        self._store.end(chain.from_iterable(self._reports.values()))
+
+    def resume(self) -> None:
+        """Go on with a round that was ended."""
+        self._store.resume()
+
+    def ask_about_all_reports(self) -> None:
+        """Forget which of the open reports were skipped or set aside."""
+        kept = []
+        for step in self.steps:
+            if step.answer != "skip" or step.url not in self._reports:
+                kept.append(step)
+        self.save_steps(kept)
+
+        if self.ending:
+            self._store.end(set_aside=())
+
     def waiting(self) -> list[str]:
         """List the pages to ask about, without those that are settled or have left the index."""
-        urls = self._with_unseen_reports() + self._chosen_and_unsettled()
+        urls = self._with_unseen_reports()
+        if not self.ending:
+            urls += self._chosen_and_unsettled()
+        return self._still_indexed(urls)
 
-        pages = pages_among(self._workspace.index(), urls)
-        in_index = {indexed.page.url for indexed in pages}
-        return [url for url in dict.fromkeys(urls) if url in in_index]
+    def passed_reports(self) -> tuple[MemberReport, ...]:
+        """Return the open reports on indexed pages that the round no longer asks about."""
+        unseen = set(self._with_unseen_reports())
+        urls = [url for url in self._reports if url not in unseen]
+
+        reports = []
+        for url in self._still_indexed(urls):
+            reports += self._reports[url]
+        return tuple(reports)
 
     def question(self, url: str) -> Question | None:
         """Make the question about a page, unless it has left the index."""
@@ -271,9 +329,17 @@ class _Round:
             return False
         return _reports_seen_in(earlier).issuperset(step.complaints)
 
+    def _still_indexed(self, urls: list[str]) -> list[str]:
+        """Keep the URLs that the index has, each once."""
+        pages = pages_among(self._workspace.index(), urls)
+        in_index = {indexed.page.url for indexed in pages}
+        return [url for url in dict.fromkeys(urls) if url in in_index]
+
     def _with_unseen_reports(self) -> list[str]:
-        """List the pages with a report that the trainer has not seen in this round."""
+        """List the pages with a report that was neither seen nor set aside in this round."""
         seen = _reports_seen_in(self.steps)
+        if self.ending:
+            seen.update(self.ending.set_aside)
         return [url for url, reports in self._reports.items() if not seen.issuperset(reports)]
 
     def _chosen_and_unsettled(self) -> list[str]:

@@ -109,6 +109,17 @@ def list_sets(workspace: Workspace) -> list[SetInfo]:
     return []
 
 
+def rename_set(workspace: Workspace, name: str, new_name: str) -> SetInfo:
+    """Give a set another name. Its pages and its label stay, and models still find it."""
+    index = workspace.index()
+    with workspace.database.transaction():
+        page_set = workspace.sets.find(index.name, name)
+        page_set = workspace.sets.rename(page_set, new_name)
+
+    (info,) = _describe_sets(workspace, index, [page_set])
+    return info
+
+
 def remove_set(workspace: Workspace, name: str) -> Label:
     """Remove a set and its label, which is returned. Its pages stay."""
     # It loads all of scoring, which no other action here needs.

@@ -48,10 +48,32 @@ def add_topic(
         elif parent_id is not None and parent_id != topics.by_id[topic_id].parent:
             raise PagesieveError(
                 "The topic {topic!r} exists. To put it under {parent!r}, use `topics nest`.",
-                topic=topic_id,
-                parent=parent_id,
+                topic=topics.named(topic_id),
+                parent=topics.named(parent_id),
             )
     return workspace.topics().by_id[topic_id]
+
+
+def add_new_topic(workspace: Workspace, name: str, parent: str | None, language: str) -> Topic:
+    """Add a topic, but refuse a name that one has, or had before a merge."""
+    with workspace.database.transaction():
+        topics = workspace.topics()
+        existing = topics.id_for(name)
+        if existing not in topics.by_id:
+            return add_topic(workspace, name, parent=parent, language=language)
+
+    former = topics.id_before_merges(name)
+    if former != existing:
+        raise PagesieveError(
+            "The topic {former!r} was merged into {topic!r}, so nothing was added. Use that one.",
+            former=topics.named(former),
+            topic=topics.named(existing),
+        )
+    raise PagesieveError(
+        "{name!r} exists already, as the topic {topic!r}. Nothing was added.",
+        name=name.strip(),
+        topic=topics.named(existing),
+    )
 
 
 def rename_topic(
@@ -108,7 +130,7 @@ def remove_topic(workspace: Workspace, topic: str) -> None:
         raise PagesieveError(
             "The topic {topic!r} is used by {use}, so it stays."
             " `topics merge` joins it to another.",
-            topic=topic_id,
+            topic=topics.named(topic_id),
             use=use,
         )
     topics.remove(topic)
@@ -117,7 +139,7 @@ def remove_topic(workspace: Workspace, topic: str) -> None:
 def _first_use(workspace: Workspace, topics: Topics, topic_id: str) -> Message | None:
     """Name something that still uses a topic, if anything does."""
     if subtopics := topics.tree(topic_id):
-        return Message("the subtopic {topic!r}", topic=subtopics[0].id)
+        return Message("the subtopic {topic!r}", topic=topics.named(subtopics[0].id))
 
     ids = topics.under(topic_id)
     if count_labels_with(workspace.database, ids):

@@ -32,6 +32,11 @@ def get_model(workspace: Workspace, name: str | None = None) -> ModelInfo:
     in_use = workspace.models.in_use()
     name = name or in_use
     summary = model_summary(workspace, name)
+
+    made = dict(summary.made)
+    if made.get("sets"):
+        made["sets"] = workspace.sets.present_names(made.get("index", ""), made["sets"])
+
     return ModelInfo(
         name=name,
         id=summary.id,
@@ -40,7 +45,7 @@ def get_model(workspace: Workspace, name: str | None = None) -> ModelInfo:
         threshold=summary.threshold,
         topics=summary.topics,
         languages=summary.languages,
-        made=summary.made,
+        made=made,
     )
 
 

@@ -39,8 +39,8 @@ def _environment(workspace: Workspace) -> Environment:
     )
     environment.globals.update(plots=plots, wording=wording)
 
-    topic_names = {topic.id: topic.name("en") for topic in workspace.topics().tree()}
-    environment.filters["named"] = lambda topic: topic_names.get(topic, topic)
+    topics = workspace.topics()
+    environment.filters["named"] = lambda topic: topics.named(topic).name("en")
     environment.filters["count"] = "{:,}".format
     environment.filters["share"] = "{:.3f}".format
     return environment

@@ -45,8 +45,11 @@ def label(
         )
 
     if clear:
-        pagesieve.clear_label(run.workspace, target)
-        run.say(f"Took the label off {target}.", json={"cleared": target})
+        if pagesieve.clear_label(run.workspace, target) is None:
+            text = f"{target} has no label of its own, so nothing changed."
+        else:
+            text = f"Took the label off {target}."
+        run.say(text, json={"cleared": target})
         return
 
     # None means that the label says nothing about relevance, or about topics.

@@ -12,6 +12,7 @@ from pagesieve.app.cli.output.sets import (
     format_set,
     format_set_in_full,
     format_set_removed,
+    format_set_renamed,
     format_split,
 )
 
@@ -93,6 +94,13 @@ def list_sets(run: Run) -> None:
         run.show(info, format_set)
     if not sets:
         run.note(f"The index {run.workspace.index_name} has no sets. `sets add` makes one.")
+
+
+@command(commands, "rename")
+def rename_set(run: Run, name: str, new_name: str) -> None:
+    """Give a set another name. Its pages and its label stay."""
+    info = pagesieve.rename_set(run.workspace, name, new_name)
+    run.say(format_set_renamed(name, info), json=info)
 
 
 @command(commands, "remove")

@@ -10,6 +10,7 @@ from pagesieve.app.cli.output.topics import (
     format_topic,
     format_topic_added,
     format_topic_nested,
+    format_topic_removed,
     format_topic_renamed,
     format_topics_merged,
 )
@@ -41,9 +42,9 @@ def add_topic(
     language: _Language = None,
 ) -> None:
     """Add a topic."""
-    known_ids = {topic.id for topic in pagesieve.list_topics(run.workspace)}
+    before = run.workspace.topics()
     topic = pagesieve.add_topic(run.workspace, name, parent=parent, language=language)
-    run.say(format_topic_added(topic, existed=topic.id in known_ids), json=topic)
+    run.say(format_topic_added(topic, name, before), json=topic)
 
 
 @command(commands, "rename")
@@ -56,8 +57,9 @@ def rename_topic(run: Run, topic: str, name: str, language: _Language = None) ->
 @command(commands, "merge")
 def merge_topics(run: Run, topic: str, into: str) -> None:
     """Merge a topic into another, for good: in labels, verdicts and Solr."""
+    before = run.workspace.topics()
     change = pagesieve.merge_topics(run.workspace, topic, into)
-    run.say(format_topics_merged(topic, change), json=change)
+    run.say(format_topics_merged(topic, change, before), json=change)
     _require_all_updated(change.failed)
 
 
@@ -68,16 +70,18 @@ def nest_topic(
     parent: Annotated[str | None, Argument(help="Leave it out to un-nest the topic.")] = None,
 ) -> None:
     """Put a topic under a parent. Its pages are then in the parent too."""
+    before = run.workspace.topics()
     change = pagesieve.nest_topic(run.workspace, topic, parent)
-    run.show(change, format_topic_nested)
+    run.say(format_topic_nested(change, before), json=change)
     _require_all_updated(change.failed)
 
 
 @command(commands, "remove")
 def remove_topic(run: Run, topic: str) -> None:
     """Remove a topic that nothing uses."""
+    before = run.workspace.topics()
     pagesieve.remove_topic(run.workspace, topic)
-    run.say(f"Removed the topic {topic}.", json={"removed": topic})
+    run.say(format_topic_removed(topic, before), json={"removed": topic})
 
 
 def _require_all_updated(failures: dict[str, str]) -> None:

@@ -46,8 +46,10 @@ def format_labelled(result: Labelled) -> str:
         headline += f" It covers {counted(result.pages)}."
     else:
         headline += " It covers no indexed page yet."
+    if result.keep_own:
+        headline += f" Pages that keep a label of their own: {result.keep_own:,}."
     if result.outranked:
-        headline += f" A stronger label holds for {result.outranked:,} of them."
+        headline += f" A stronger label that differs holds for {counted(result.outranked)}."
     if result.new_topics:
         headline += f" Added to the topics: {', '.join(result.new_topics)}."
 
@@ -118,7 +120,7 @@ def _import_headline(result: LabelsImported) -> str:
         text += f" Another workspace decides {counted(result.not_ours)} until `solr take-over`."
     if result.new_topics:
         added = "Would add" if result.dry_run else "Added"
-        text += f" {added} to the topics: {', '.join(result.new_topics)}."
+        text += f" {added} to the topics: {', '.join(result.new_topic_names.values())}."
     return text
 
 

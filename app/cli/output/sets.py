@@ -35,6 +35,12 @@ def format_set_in_full(info: SetInfo) -> str:
     return "\n".join(lines)
 
 
+def format_set_renamed(former_name: str, info: SetInfo) -> str:
+    if former_name == info.name:
+        return f"The set keeps its name, {info.name}."
+    return f"The set {former_name} is now called {info.name}."
+
+
 def format_set_removed(name: str, lost_label: Label) -> str:
     if lost_label:
         return f"Removed the set {name} and its label: {format_label(lost_label)}."

@@ -10,7 +10,7 @@ from pagesieve.app.cli.output.text import (
 
 if TYPE_CHECKING:
     from pagesieve.app.actions.labels.topics import TopicChange
-    from pagesieve.store.labels.topics import Topic
+    from pagesieve.store.labels.topics import Topic, Topics
 
 _ID_COLUMN_WIDTH = 24
 
@@ -24,24 +24,44 @@ def format_topic(topic: Topic, depth: int) -> str:
     return line.rstrip()
 
 
-def format_topic_added(topic: Topic, *, existed: bool) -> str:
-    if existed:
-        return f"The topic exists already, so nothing changed. Its id is {topic.id}."
-    return f"Added the topic. Its id is {topic.id}."
+def format_topic_added(topic: Topic, typed_name: str, before: Topics) -> str:
+    """Say that a topic was added, or which one had the name. `before` is the earlier list."""
+    if topic.id not in before.by_id:
+        return f"Added the topic. Its id is {topic.id}."
+
+    text = f"The topic exists already, so nothing changed. It is {_called(topic.id, before)}."
+    former = before.id_before_merges(typed_name)
+    if former != topic.id:
+        text += f" {_called(former, before)} was merged into it."
+    return text
 
 
 def format_topic_renamed(topic: Topic) -> str:
     return f"The topic {topic.id} is now called {_names(topic)}."
 
 
-def format_topics_merged(merged: str, change: TopicChange) -> str:
-    return f"Merged {merged} into {change.topic.id}. {_pages_updated(change)}"
+def format_topics_merged(typed_name: str, change: TopicChange, before: Topics) -> str:
+    merged = before.id_before_merges(typed_name)
+    verb = "Merged" if merged in before.by_id else "Had already merged"
+    survivor = _called(change.topic.id, before)
+    return f"{verb} {_called(merged, before)} into {survivor}. {_pages_updated(change)}"
 
 
-def format_topic_nested(change: TopicChange) -> str:
+def format_topic_nested(change: TopicChange, before: Topics) -> str:
     topic = change.topic
-    place = f"under {topic.parent}" if topic.parent else "at the top"
-    return f"The topic {topic.id} is now {place}. {_pages_updated(change)}"
+    verb = "stays" if topic.parent == before.by_id[topic.id].parent else "is now"
+    place = f"under {_called(topic.parent, before)}" if topic.parent else "at the top"
+    return f"The topic {_called(topic.id, before)} {verb} {place}. {_pages_updated(change)}"
+
+
+def format_topic_removed(typed_name: str, before: Topics) -> str:
+    return f"Removed the topic {_called(before.find(typed_name), before)}."
+
+
+def _called(topic: str, topics: Topics) -> str:
+    """Give a topic's names, and the id that commands take."""
+    names = " / ".join(topics.named(topic).names.values())
+    return f"{names} ({topic})" if names else topic
 
 
 def _names(topic: Topic) -> str:

@@ -37,7 +37,7 @@ def test_upload_shows_the_changes_and_stores_exactly_those(workspace, web, sheet
     choose(page, sheet.save())
 
     press(page, "Upload labels", then="2 labels will change.")
-    expect(page.get_by_text("New topics: streuobst.")).to_be_visible()
+    expect(page.get_by_text("New topics: Streuobst.")).to_be_visible()
     expect(page.get_by_role("region", name="also been changed here")).to_contain_text(URLS[1])
     assert workspace.labels().stamp() == stamp
 
@@ -58,7 +58,7 @@ def test_mistyped_topic_is_corrected_in_german_without_javascript(workspace, web
     choose(page, sheet.edit(URLS[0], topics="Luft, Klima").save())
     page.get_by_role("button", name="Einordnungen hochladen").click()
     expect(page.get_by_role("alert")).to_contain_text("meine.csv, Zeile")
-    expect(page.get_by_role("alert")).to_contain_text("Meinten Sie „luftklima“?")
+    expect(page.get_by_role("alert")).to_contain_text("Meinten Sie „Luft und Klima“?")
 
     sheet.edit(URLS[0], topics="", not_topics="Boden")
     page.locator("#file").set_input_files(sheet.save())

@@ -6,6 +6,7 @@ import pagesieve
 from pagesieve.app.web.access import routes
 from pagesieve.app.web.forms import Text, Texts
 from pagesieve.app.web.visit import CurrentVisit
+from pagesieve.plugin.errors import PagesieveError
 
 router = routes("trainer", "/training/blacklist")
 
@@ -19,14 +20,17 @@ def show_blacklist(visit: CurrentVisit) -> Response:
 @router.post("")
 def block_words(visit: CurrentVisit, words: Text) -> Response:
     blocked = pagesieve.block_words(visit.workspace, words)
-    notice = ""
+    notice = visit._("These words were blocked already.")
     if blocked:
         notice = visit._("Blocked: %(words)s", words=", ".join(blocked))
     return visit.redirect("/training/blacklist", notice)
 
 
 @router.post("/remove")
-def unblock_words(visit: CurrentVisit, freed: Texts) -> Response:
+def unblock_words(visit: CurrentVisit, freed: Texts = ()) -> Response:
+    if not freed:
+        raise PagesieveError(visit._("Tick the words that you want to unblock."))
+
     unblocked = pagesieve.unblock_words(visit.workspace, freed)
     notice = visit._("No longer blocked: %(words)s", words=", ".join(unblocked))
     return visit.redirect("/training/blacklist", notice)

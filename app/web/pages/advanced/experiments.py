@@ -9,6 +9,7 @@ from pagesieve.app.web.forms import Flag, OptionalCount, Text, Texts, as_name
 from pagesieve.app.web.pages.advanced.dictionaries import DEFAULT_SIZE
 from pagesieve.app.web.pages.jobs import allowed_jobs
 from pagesieve.app.web.visit import CurrentVisit
+from pagesieve.plugin.errors import PagesieveError
 from pagesieve.training.learners.grid import learner_grid
 
 router = routes("trainer", "/training/experiments")
@@ -30,7 +31,7 @@ def list_experiments(visit: CurrentVisit) -> Response:
 @router.post("")
 def compare_methods(
     visit: CurrentVisit,
-    algorithms: Texts,
+    algorithms: Texts = (),
     methods: Texts = (),
     dictionaries: Texts = (),
     representations: Texts = (),
@@ -41,6 +42,9 @@ def compare_methods(
     max_pages: OptionalCount = None,
 ) -> Response:
     """Try every ticked learner with every ticked dictionary, or method of building one."""
+    if not algorithms:
+        raise PagesieveError(visit._("Tick at least one learner."))
+
     learners = learner_grid(
         algorithms=algorithms,
         representations=representations,

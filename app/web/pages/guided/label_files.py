@@ -74,6 +74,10 @@ def _summarise(visit: Visit, imported: LabelsImported) -> str:
             changed=imported.changed,
         )
     ]
+    if imported.skipped:
+        sentences.append(
+            visit._("Rows that were not applied: %(rows)s.", rows=len(imported.skipped))
+        )
     if imported.outranked:
         sentence = visit._("Keeping their pinned label: %(pages)s.", pages=imported.outranked)
         sentences.append(sentence)
@@ -81,7 +85,7 @@ def _summarise(visit: Visit, imported: LabelsImported) -> str:
         sentence = visit._("Not in the index yet: %(pages)s.", pages=imported.not_indexed)
         sentences.append(sentence)
     if imported.new_topics:
-        topics = ", ".join(imported.new_topics)
+        topics = ", ".join(imported.new_topic_names.values())
         sentences.append(visit._("New topics: %(topics)s.", topics=topics))
     if imported.unused:
         sentences.append(unused_notice(imported.unused, visit.language))

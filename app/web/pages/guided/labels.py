@@ -7,11 +7,13 @@ from pydantic import Json
 
 import pagesieve
 from pagesieve.app.actions.arguments import typed_page
+from pagesieve.app.actions.labels.corrections import typed_label
 from pagesieve.app.actions.labels.counts import SMALL_INDEX, count_labels
+from pagesieve.app.actions.labels.label import Labelled
 from pagesieve.app.web.access import routes
 from pagesieve.app.web.forms import Flag, Text, Texts, split_entries
-from pagesieve.app.web.pages.guided.sets import PREVIEW_PAGES, is_pinned, label_of_set
-from pagesieve.app.web.visit import CurrentVisit
+from pagesieve.app.web.pages.guided.sets import PREVIEW_PAGES, is_pinned, label_of_set, present_name
+from pagesieve.app.web.visit import CurrentVisit, Visit
 from pagesieve.plugin.errors import PagesieveError
 from pagesieve.store.labels.labels import Label
 
@@ -34,7 +36,7 @@ def list_labels(visit: CurrentVisit, conflicts: bool = False) -> Response:
 
 @router.get("/set")
 def label_form(visit: CurrentVisit, name: str) -> Response:
-    set_info = pagesieve.get_set(visit.workspace, name, sample=PREVIEW_PAGES)
+    set_info = pagesieve.get_set(visit.workspace, present_name(visit, name), sample=PREVIEW_PAGES)
     return visit.page("guided/label.html", found=set_info)
 
 
@@ -53,15 +55,7 @@ def label_set(
 
     A ticked topic says nothing about the others, unless the form says `no_other_topics`.
     """
-    current = label_of_set(visit, name)
-    if seen is not None and seen != current:
-        raise PagesieveError(
-            visit._(
-                "Somebody has changed this label since you opened it, so yours was not saved."
-                " Open the set again to see theirs."
-            )
-        )
-
+    name = present_name(visit, name)
     is_relevant = _RELEVANCE_CHOICES.get(relevant)
     given = [visit.topics.find(topic) for topic in topics]
     for new_topic in split_entries(new_topics):
@@ -78,37 +72,71 @@ def label_set(
         "pin": pin,
         "replace": True,
     }
+    current = label_of_set(visit, name)
+    is_sent_twice = current == _label_of(visit, arguments)
+    if seen is not None and seen != current and not is_sent_twice:
+        raise PagesieveError(
+            visit._(
+                "Somebody has changed this label since you opened it, so yours was not saved."
+                " Open the set again to see theirs."
+            )
+        )
+
     rescores_pages = pin or current.pinned
     if rescores_pages or visit.workspace.index().count() > SMALL_INDEX:
         return visit.run_as_job("label", arguments)
 
     labelled = pagesieve.label(visit.workspace, **arguments)
-    notice = visit._("The set %(name)s is labelled.", name=name)
-    if labelled.outranked:
-        notice = visit._(
-            "The set %(name)s is labelled. Pages that keep a stronger label: %(pages)s.",
-            name=name,
-            pages=labelled.outranked,
-        )
-    return visit.redirect("/training/labels", notice)
+    return visit.redirect("/training/labels", _summarise(visit, labelled))
 
 
 @router.post("/clear")
 def clear_set(visit: CurrentVisit, name: Text) -> Response:
     """Take the label off a set."""
+    name = present_name(visit, name)
     if is_pinned(visit, name):
         return visit.run_as_job("clear_label", {"target": name})
 
-    pagesieve.clear_label(visit.workspace, name)
-    return visit.redirect("/training/labels", visit._("The label is taken off."))
+    if pagesieve.clear_label(visit.workspace, name) is None:
+        notice = visit._("The set %(name)s has no label, so nothing changed.", name=name)
+    else:
+        notice = visit._("The label is taken off.")
+    return visit.redirect("/training/labels", notice)
 
 
 @router.post("/clear-page")
 def clear_page(visit: CurrentVisit, url: Text) -> Response:
     """Take a page's own label off."""
     page_url = typed_page(url.strip())
-    if not visit.workspace.labels().on_pages([page_url]):
+    if pagesieve.clear_label(visit.workspace, page_url) is None:
         raise PagesieveError(visit._("This page has no label of its own. Check the address."))
 
-    pagesieve.clear_label(visit.workspace, page_url)
-    return visit.redirect("/training/labels", visit._("The label is taken off."))
+    notice = visit._("The page's own label is taken off. If a set labels it, that label holds.")
+    return visit.redirect("/training/labels", notice)
+
+
+def _label_of(visit: Visit, arguments: dict[str, Any]) -> Label:
+    """Return the label that `pagesieve.label` would store with these arguments."""
+    label = typed_label(
+        visit.topics,
+        id_of=visit.topics.id_for,
+        relevant=arguments["relevant"],
+        topics=arguments["topics"],
+        also_topics=arguments["also_topics"],
+        not_topics=(),
+    )
+    return label.all_pinned() if arguments["pin"] else label
+
+
+def _summarise(visit: Visit, labelled: Labelled) -> str:
+    """Say that a set is labelled, and which of its pages do not follow it."""
+    sentences = [visit._("The set %(name)s is labelled.", name=labelled.target)]
+    if pages := labelled.keep_own:
+        sentences.append(visit._("Pages that keep a label of their own: %(pages)s.", pages=pages))
+    if pages := labelled.outranked:
+        sentences.append(visit._("Keeping a stronger label that differs: %(pages)s.", pages=pages))
+    if labelled.new_topics:
+        topics = visit.workspace.topics()  # `visit.topics` is from before they were added.
+        names = [topics.named(topic).name(visit.language) for topic in labelled.new_topics]
+        sentences.append(visit._("New topics: %(topics)s.", topics=", ".join(names)))
+    return " ".join(sentences)

@@ -10,6 +10,8 @@ from pagesieve.app.actions.labels.review_queue import (
     AnsweredDifferently,
     QuestionShown,
     answer_review,
+    end_round,
+    review_passed_reports,
     review_queue,
     undo_review,
 )
@@ -84,4 +86,18 @@ def answer_question(
 @router.post("/undo")
 def undo_answer(visit: CurrentVisit, step: Annotated[int, Form()], url: Text = "") -> Response:
     undo_review(visit.workspace, visit.signed_in.name, step, url)
+    return visit.redirect("/training/review")
+
+
+@router.post("/end")
+def end_review(visit: CurrentVisit, round: Annotated[int | None, Form()] = None) -> Response:
+    """End the round, and keep its answers."""
+    end_round(visit.workspace, visit.signed_in.name, round)
+    return visit.redirect("/training/review")
+
+
+@router.post("/reports")
+def review_reports(visit: CurrentVisit) -> Response:
+    """Ask again about the reports that are still open."""
+    review_passed_reports(visit.workspace, visit.signed_in.name)
     return visit.redirect("/training/review")

@@ -14,6 +14,7 @@ from pagesieve.app.web.forms import Text, Texts, as_name, split_entries
 from pagesieve.app.web.visit import CurrentVisit, Visit
 from pagesieve.plugin.errors import PagesieveError
 from pagesieve.store.labels.labels import Label
+from pagesieve.store.labels.sets import SetRule
 
 router = routes("trainer", "/training/sets")
 
@@ -82,6 +83,10 @@ def add_set(
         raise PagesieveError(
             visit._("No page meets all of this. Ask for less, and look at the preview.")
         )
+    if _is_saved(visit, name, set_info.rule):  # As after a double click.
+        notice = visit._("The set %(name)s was saved already.", name=name)
+        return visit.redirect("/training/sets", notice)
+
     pagesieve.add_set(visit.workspace, name, **rule)
     notice = visit._("The set %(name)s is saved.", name=name)
     return visit.redirect("/training/sets", notice)
@@ -89,8 +94,23 @@ def add_set(
 
 @router.get("/show")
 def show_set(visit: CurrentVisit, name: str) -> Response:
-    set_info = pagesieve.get_set(visit.workspace, name, sample=_SAMPLE_PAGES)
+    set_info = pagesieve.get_set(visit.workspace, present_name(visit, name), sample=_SAMPLE_PAGES)
     return visit.page("guided/set.html", found=set_info)
+
+
+@router.post("/rename")
+def rename_set(visit: CurrentVisit, name: Text, new_name: Text = "") -> Response:
+    new_name = as_name(new_name)
+    if not new_name:
+        raise PagesieveError(visit._("Give the set a name."))
+
+    name = present_name(visit, name)
+    pagesieve.rename_set(visit.workspace, name, new_name)
+    if new_name == name:
+        notice = visit._("The set is called %(name)s already.", name=name)
+    else:
+        notice = visit._("The set %(name)s is now called %(new)s.", name=name, new=new_name)
+    return visit.redirect("/training/sets/show", notice, name=new_name)
 
 
 @router.post("/remove")
@@ -103,6 +123,13 @@ def remove_set(visit: CurrentVisit, name: Text) -> Response:
     return visit.redirect("/training/sets", notice)
 
 
+def present_name(visit: Visit, name: str) -> str:
+    """Return a set's name, which may have changed since a page was opened or bookmarked."""
+    workspace = visit.workspace
+    (present,) = workspace.sets.present_names(workspace.index_name, [name])
+    return present
+
+
 def label_of_set(visit: Visit, name: str) -> Label:
     workspace = visit.workspace
     page_set = workspace.sets.find(workspace.index_name, name)
@@ -112,6 +139,14 @@ def label_of_set(visit: Visit, name: str) -> Label:
 def is_pinned(visit: Visit, name: str) -> bool:
     """Tell whether a set's label is pinned. Then a change re-scores pages, which takes a job."""
     return bool(label_of_set(visit, name).pinned)
+
+
+def _is_saved(visit: Visit, name: str, rule: SetRule) -> bool:
+    """Tell whether this very set exists. The rule does not show whether two lists are alike."""
+    if rule.listed:
+        return False
+    sets = visit.workspace.sets.of_index(visit.workspace.index_name)
+    return any(page_set.name == name and page_set.rule == rule for page_set in sets)
 
 
 def _show_form(visit: Visit, form: SetForm, set_info: SetInfo | None) -> Response:

@@ -4,6 +4,7 @@ from fastapi import Response
 
 import pagesieve
 from pagesieve.app.actions.labels.counts import count_labels
+from pagesieve.app.actions.labels.topics import add_new_topic
 from pagesieve.app.web.access import routes
 from pagesieve.app.web.forms import Text
 from pagesieve.app.web.visit import CurrentVisit
@@ -23,12 +24,7 @@ def list_topics(visit: CurrentVisit) -> Response:
 
 @router.post("")
 def add_topic(visit: CurrentVisit, name: Text, parent: Text = "") -> Response:
-    topic = pagesieve.add_topic(
-        visit.workspace,
-        name,
-        parent=parent or None,
-        language=visit.language,
-    )
+    topic = add_new_topic(visit.workspace, name, parent or None, visit.language)
     notice = visit._(
         "The topic %(name)s is on the list. Now tick it on a set, or describe it in a sentence.",
         name=topic.name(visit.language),

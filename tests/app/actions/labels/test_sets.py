@@ -106,3 +106,35 @@ def test_sets_of_one_name_in_two_indexes_are_told_apart(workspace, second_index,
     assert len(labelled_examples(workspace, both).urls) == 24
     with pytest.raises(pagesieve.PagesieveError, match=f"Write .* or {second_index.index_name}:x"):
         workspace.sets.find("third", "x", anywhere=True)
+
+
+def test_renamed_set_keeps_its_pages_its_pin_and_its_models(workspace, fill, exported):
+    pages = labelled_pages(36)
+    fill(pages)
+    pagesieve.add_set(workspace, "first", pages=[page["url"] for page in pages[:30]])
+    pagesieve.label(workspace, "first", also_topics=["boden"], pin=True)
+    pagesieve.train(workspace, "own", sets=["first"], base="none", words_only=True)
+    before, verdicts = pagesieve.get_set(workspace, "first"), exported()
+
+    pagesieve.rename_set(workspace, "first", "second")
+    after = pagesieve.rename_set(workspace, "second", "third")
+    assert (after.name, after.pages, after.label) == ("third", before.pages, before.label)
+    assert exported() == verdicts
+    assert pagesieve.get_model(workspace, "own").made["sets"] == ["third"]
+
+    pagesieve.add_set(workspace, "second")
+    for name, new_name, cause in [
+        ("first", "fourth", "There is no set"),
+        ("third", "second", "exists"),
+        ("third", "a/b", "no valid set name"),
+    ]:
+        with pytest.raises(pagesieve.PagesieveError, match=cause):
+            pagesieve.rename_set(workspace, name, new_name)
+    assert [info.name for info in pagesieve.list_sets(workspace)] == ["second", "third"]
+
+
+def test_command_renames_a_set(workspace, fill, shell):
+    fill(PAGES[:3])
+    pagesieve.add_set(workspace, "old")
+    assert shell("sets", "rename", "old", "new") == "The set old is now called new.\n"
+    assert pagesieve.get_set(workspace, "new").pages == 3
