@@ -163,7 +163,8 @@ def labelling(watch: Stopwatch, given: Inputs) -> None:
     for line in (
         "sets show laws",
         "sets split",
-        "sets remove services",
+        "sets rename services leika",
+        "sets remove leika",
         "labels export l.csv",
         "labels import l.csv",
     ):

@@ -144,11 +144,14 @@ def web_trainers(watch: Stopwatch, given: Inputs) -> None:
             answer="yes",
         )
         post("/training/review/undo", step=1)
+        post("/training/review/end")
+        post("/training/review/reports")
         post("/training/review/start", limit=5)
         post("/training/sets/new", name="data", sites="municipal-open-data")
         post("/training/labels/set", name="data", relevant="yes")
         post("/training/labels/clear", name="data")
-        post("/training/sets/remove", name="data")
+        post("/training/sets/rename", name="data", new_name="open-data")
+        post("/training/sets/remove", name="open-data")
         preview = watch.get(post("/training/labels/upload", labels).headers["Location"])
         confirmation = {name: watch.field(preview, name) for name in ("key", "fingerprint")}
         post("/training/labels/changes", **confirmation)

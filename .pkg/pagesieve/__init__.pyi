@@ -76,6 +76,7 @@ from .app.actions.labels.sets import get_set as get_set
 from .app.actions.labels.sets import list_sets as list_sets
 from .app.actions.labels.sets import preview_set as preview_set
 from .app.actions.labels.sets import remove_set as remove_set
+from .app.actions.labels.sets import rename_set as rename_set
 from .app.actions.labels.split import split_set as split_set
 from .app.actions.labels.topics import add_topic as add_topic
 from .app.actions.labels.topics import list_topics as list_topics

@@ -25,6 +25,7 @@ from pagesieve.app.web.languages import LANGUAGES, locale_of, translations
 from pagesieve.app.web.portal_name import portal_name, short_name
 from pagesieve.app.web.stored_texts import translate_stored
 from pagesieve.app.web.theme.theme import Theme
+from pagesieve.app.web.topic_notes import with_topic_names
 from pagesieve.app.web.translation import translate
 from pagesieve.plugin.messages import Message
 from pagesieve.training.choices import Choice
@@ -63,6 +64,7 @@ def templates(language: str, zone: tzinfo, theme: Theme) -> Environment:
         "date": partial(_format_day, locale=locale, zone=zone),
         "time": partial(_format_time, locale=locale, zone=zone),
         "translated": partial(_translate_any, language=language),
+        "with_topic_names": with_topic_names,
         "marked": mark_evidence,
         "short_name": short_name,
         "as_json": _as_json,

@@ -143,9 +143,8 @@ class Visit:
     @property
     def topic_names(self) -> list[tuple[str, str]]:
         """The id and the name of each topic, in the order of the alphabet."""
-        names = {id: self.topic_name(id) for id in self.topics.by_id}
-        ids = sorted(names, key=lambda id: alphabetical(names[id]))
-        return [(id, names[id]) for id in ids]
+        ids = self.topics.sorted_by_name(self.topics.by_id, self.language)
+        return [(id, self.topic_name(id)) for id in ids]
 
     @property
     def set_names(self) -> list[str]:

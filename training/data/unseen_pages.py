@@ -134,6 +134,8 @@ def _recorded_pages(workspace: Workspace, model: Model) -> tuple[Examples, Ident
     sets = model.made.sets
     if index is UNSET or sets is UNSET:
         return None
+
+    sets = tuple(workspace.sets.present_names(index, sets))
     try:
         there = Workspace(
             workspace.folder,
