@@ -133,8 +133,7 @@ def test_renamed_set_keeps_its_pages_its_pin_and_its_models(workspace, fill, exp
     assert [info.name for info in pagesieve.list_sets(workspace)] == ["second", "third"]
 
 
-def test_command_renames_a_set(workspace, fill, shell):
-    fill(PAGES[:3])
+def test_command_renames_a_set(workspace, shell):
     pagesieve.add_set(workspace, "old")
     assert shell("sets", "rename", "old", "new") == "The set old is now called new.\n"
-    assert pagesieve.get_set(workspace, "new").pages == 3
+    assert pagesieve.get_set(workspace, "new").pages == len(URLS + ODD)
