@@ -31,8 +31,9 @@ def topic_use(topics: Topics, counts: Iterable[TopicsCount], language: str) -> l
 
     uses = []
     for id in searches:
+        is_removed = topics.is_removed(id)
         # An index may also have topics that only another workspace knows.
-        if id in topics.by_id:
-            name = topics.by_id[id].name(language)
-            uses.append(TopicUse(id, name, searches[id], chosen[id], removed=False))
+        if id in topics.by_id or is_removed:
+            name = topics.named(id).name(language)
+            uses.append(TopicUse(id, name, searches[id], chosen[id], is_removed))
     return sorted(uses, key=lambda use: (-use.searches, use.name))

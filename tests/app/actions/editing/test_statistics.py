@@ -40,6 +40,15 @@ def test_search_counts_once_for_a_topic_with_its_subtopics_and_merged_ones(works
     assert topics(workspace, "en") == [("Animals", 2, 1), ("Bienen", 2, 1)]
 
 
+def test_removed_topic_stays_under_its_name(workspace):
+    bees = workspace.topics().find_or_add("Imkerei & Bienen")
+    count(workspace, CountedSearch(MONTH, "hits", "honig", (bees,)))
+    workspace.topics().remove(bees)
+
+    [topic] = pagesieve.get_statistics(workspace).topics
+    assert (topic.name, topic.searches, topic.removed) == ("Imkerei & Bienen", 1, True)
+
+
 def test_csv_has_every_month_and_no_formula(workspace):
     count(
         workspace,
