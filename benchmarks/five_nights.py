@@ -214,6 +214,7 @@ def run_nights(bench: Bench, count: int, seed: int) -> list[str]:
         pagesieve.add_site(own, site.name, [site.url])
 
     problems = []
+    reached: set[str] = set()
     with operators_browser(bench) as get:
         for night in range(1, NIGHTS + 1):
             if night > 1:
@@ -228,17 +229,22 @@ def run_nights(bench: Bench, count: int, seed: int) -> list[str]:
 
             texts = {page["url"]: page["text"] for page in bench("export")}
             good = {site.url + path: site.text(path) for site in sites for path in site.paths()}
-            lost = [url for url, text in good.items() if texts.get(url) != text]
+            missing = {url for url, text in good.items() if texts.get(url) != text}
+            lost = sorted(missing & reached)
+            reached |= good.keys() - missing
             kinds = len({site.fault for site in sites if site.fault})
             print(
                 f"night {night}: {len(broken)} sites broken in {kinds} ways; crawl {seconds:.0f} s,"
                 f" exit {crawl.returncode}; {len(good):,} good pages, {len(lost)} lost,"
+                f" {len(missing) - len(lost)} not reached,"
                 f" {len(texts.keys() - good.keys())} others indexed"
             )
 
             found = check_morning(bench, get, broken)
             if lost:
                 found.append(f"lost {lost[0]} and {len(lost) - 1} more")
+            if len(missing) > len(lost):
+                found.append(f"did not reach {min(missing - reached)} within the time limit")
             if bool(crawl.returncode) != bool(broken):
                 found.append(f"the crawl's exit status is {crawl.returncode}: {crawl.stderr}")
             problems += [f"night {night}: {problem}" for problem in found]

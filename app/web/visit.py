@@ -18,7 +18,6 @@ from pagesieve.app.web.templating import templates
 from pagesieve.app.web.theme.theme import Theme
 from pagesieve.store.accounts.credentials import Credentials
 from pagesieve.store.accounts.users import User
-from pagesieve.store.alphabet import alphabetical
 from pagesieve.store.jobs import Job
 from pagesieve.store.labels.topics import Topics
 from pagesieve.store.workspace import Workspace

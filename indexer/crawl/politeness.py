@@ -182,7 +182,7 @@ class Host:
                     if response.status in _BUSY:
                         pause = max(2 * pause, _retry_after_seconds(response))
                 finally:
-                    pause_ends = time.monotonic() + min(pause, MAX_PAUSE)
+                    pause_ends = time.monotonic() + min(pause, max(MAX_PAUSE, pace.delay))
                     pace.next_turn = max(pace.next_turn, pause_ends)
 
                 if pause > max(MAX_PAUSE, 2 * pace.delay):

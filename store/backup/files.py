@@ -12,7 +12,7 @@ from pagesieve.store.workspace import Workspace
 
 def named_paths(settings: Settings) -> list[str]:
     """List the files and folders that the settings name."""
-    paths = [settings.solr_ca, settings.web.logo]
+    paths = [settings.solr_ca, settings.web.logo, settings.web.theme]
     return [path for path in paths if path]
 
 

@@ -14,6 +14,7 @@ from dataclasses import dataclass, field
 from pagesieve.plugin.errors import NotFound, PagesieveError
 from pagesieve.plugin.messages import Named
 from pagesieve.plugin.text.words import normalise
+from pagesieve.store.alphabet import alphabetical
 from pagesieve.store.database import Database
 from pagesieve.store.labels.topic_typos import probably_meant
 from pagesieve.store.names import unknown
@@ -126,7 +127,7 @@ class Topics:
 
     def sorted_by_name(self, topics: Iterable[str], language: str) -> list[str]:
         """Sort ids by their names in a language."""
-        return sorted(topics, key=lambda topic: _alphabetical(self.named(topic).name(language)))
+        return sorted(topics, key=lambda topic: alphabetical(self.named(topic).name(language)))
 
     def outline(self, language: str) -> list[Branch]:
         """List the main topics with their subtopics, each level sorted by name."""
@@ -356,12 +357,6 @@ class Topics:
             spellings[topic] = topic
 
         return {spelling: self.surviving(topic) for spelling, topic in spellings.items()}
-
-
-def _alphabetical(name: str) -> str:
-    """Return a key that sorts by letters and digits alone, with ä beside a."""
-    decomposed = unicodedata.normalize("NFD", name.casefold())
-    return re.sub(r"\W", "", decomposed)
 
 
 def _language_code(language: str | None) -> str:

@@ -9,7 +9,7 @@ from typing import Literal
 from pagesieve.indexer.crawl.schedule import resting_until
 from pagesieve.plugin.errors import NotFound
 from pagesieve.store.crawl.history import SiteCrawl, SiteHistory
-from pagesieve.store.crawl.removals import Removals
+from pagesieve.store.crawl.removals import Removals, Removed
 from pagesieve.store.crawl.sites import Site, Sites
 from pagesieve.store.progress import Notice
 from pagesieve.store.solr.session import SolrError, waiting_at_most
@@ -86,7 +86,7 @@ def statuses_with(workspace: Workspace, in_index: Mapping[str, Total] | None) ->
         return []
     if in_index is None:
         in_index = {name: _total_after(crawls[-1]) for name, crawls in history.items()}
-    removed = Removals(workspace.database, workspace.index_name).now().names
+    removed = Removals(workspace.database, workspace.index_name).now()
 
     sites = list(named.values())
     for name, crawls in history.items():
@@ -100,7 +100,7 @@ def statuses_with(workspace: Workspace, in_index: Mapping[str, Total] | None) ->
             crawls=history.get(site.name, ()),
             total=in_index.get(site.name, NO_PAGES),
             is_named=site.name in named,
-            is_removed=site.name in removed,
+            is_removed=_is_kept_out(site, removed),
         )
         for site in sites
     ]
@@ -143,6 +143,13 @@ def _status(
         is_named=is_named,
         is_removed=is_removed,
     )
+
+
+def _is_kept_out(site: Site, removed: Removed) -> bool:
+    """Tell whether a site was taken out, by its name or by the hosts of all its start URLs."""
+    if site.name in removed.names:
+        return True
+    return bool(site.starts) and all(map(removed.has_site, site.starts))
 
 
 def _total_after(crawl: SiteCrawl) -> Total:

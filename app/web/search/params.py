@@ -13,7 +13,6 @@ from pagesieve.app.actions.index.public_addresses import without_paths
 from pagesieve.app.actions.index.search import run_search, suggest
 from pagesieve.app.web.languages import locale_of
 from pagesieve.plugin.errors import NotFound, PagesieveError
-from pagesieve.store.alphabet import alphabetical
 from pagesieve.store.solr.index import Index
 from pagesieve.store.solr.search.request import Search
 from pagesieve.store.solr.search.result import SearchResult
@@ -237,7 +236,7 @@ def existing_index(workspace: Workspace) -> Index | None:
 
 def sorted_topics(visit: "Visit", topics: Iterable[str]) -> list[str]:
     """Sort ids by their names in the visitor's language."""
-    return sorted(topics, key=lambda topic: alphabetical(visit.topic_name(topic)))
+    return visit.topics.sorted_by_name(topics, visit.language)
 
 
 def sorted_topic_names(visit: "Visit", topics: Iterable[str]) -> list[str]:

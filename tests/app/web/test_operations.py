@@ -27,7 +27,9 @@ def test_operator_adds_crawls_explains_cancels_and_re_scores(workspace, start_we
     page.get_by_label("Follow no URL").fill("/7")
     press(page, "Add the site", "The site is saved")
     press(page, "Crawl this site", "Pages up to date")
-    page.get_by_role("link", name="Go to the overview").click()
+    page.get_by_role("link", name="Go to the sites").click()
+    expect(page.get_by_role("row", name="Stadt-Musterau In order")).to_be_visible()
+    page.get_by_role("link", name="Overview").click()
     expect(page.get_by_role("row", name="Stadt-Musterau 7")).to_be_visible()
     assert_accessible(page)
 

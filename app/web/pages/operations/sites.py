@@ -97,7 +97,10 @@ def show_site(visit: CurrentVisit, name: str) -> Response:
 
     site = _sites(visit).find(name)
     every = written_period(site.every_days)
-    return visit.page("operations/site.html", site=site, every=every, removals=removals)
+    statuses = {status.name: status for status in pagesieve.sites_status(visit.workspace)}
+    return visit.page(
+        "operations/site.html", site=site, status=statuses[name], every=every, removals=removals
+    )
 
 
 @router.post("/{name}/details")
