@@ -99,7 +99,7 @@ def show_site(visit: CurrentVisit, name: str) -> Response:
     every = written_period(site.every_days)
     statuses = {status.name: status for status in pagesieve.sites_status(visit.workspace)}
     return visit.page(
-        "operations/site.html", site=site, status=statuses[name], every=every, removals=removals
+        "operations/site.html", site=site, health=statuses[name], every=every, removals=removals
     )
 
 
