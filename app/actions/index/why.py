@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 
 from pagesieve.app.actions.arguments import typed_page
+from pagesieve.app.actions.index.decided_by import DecidedByPeople, decided_by_people
 from pagesieve.app.actions.index.nearest_pages import NearPage, nearest_pages
 from pagesieve.app.actions.index.public_addresses import page_at
 from pagesieve.indexer.crawl.duplicates import content_key
@@ -10,20 +11,23 @@ from pagesieve.plugin.text.counts import count_pages
 from pagesieve.plugin.text.passages import PassageName
 from pagesieve.plugin.verdict import Evidence
 from pagesieve.store.cache.model_summaries import model_with_id
-from pagesieve.store.crawl.removals import REMOVED, Removals
-from pagesieve.store.crawl.row import DUPLICATE, INDEXED, NEW, NOT_FOLLOWED
+from pagesieve.store.crawl.removals import REMOVED, Removals, Removed
+from pagesieve.store.crawl.row import DUPLICATE, INDEXED, NEW, NOT_FOLLOWED, CrawlRow
 from pagesieve.store.crawl.sites import Scope, Sites
 from pagesieve.store.crawl.state import CrawlTable
 from pagesieve.store.labels.labels import NO_LABEL, Label
 from pagesieve.store.solr.fields import IndexedPage
 from pagesieve.store.solr.foreign.index import ForeignIndex
 from pagesieve.store.solr.page_queries import look_up_page
-from pagesieve.store.urls import origin_of
+from pagesieve.store.urls import host_of, origin_of
 from pagesieve.store.workspace import Workspace
 
 NEAREST_PAGES = 3
 """How many labelled pages an explanation names, unless it is told otherwise."""
 _WORDS_IN_PUBLIC = 12  # How many words of evidence a visitor sees.
+
+_WAITING = "found, and waiting for the next crawl"
+_OUT_OF_SCOPE = "out of scope: no site or crawl covers it"
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,17 +59,17 @@ class Explanation:
 
 @dataclass(frozen=True, slots=True)
 class PublicExplanation:
-    """What anybody may know about an indexed page. It tells of no other page.
-
-    `pinned` names the aspects that a person has decided.
-    """
+    """What anybody may know about an indexed page. It tells of no other page, and no user."""
 
     url: str
     title: str
     relevant: bool | None
     topics: tuple[str, ...]
     words: tuple[Evidence, ...]
-    pinned: tuple[str, ...]
+    by_people: DecidedByPeople
+    unclassified: str | None
+    is_judged: bool
+    """Whether a model has seen the page. Another tool's pages wait for re-scoring."""
     meaning: float | None
     other_language: bool
     passage: PassageName | None
@@ -105,7 +109,9 @@ def why_in_public(workspace: Workspace, url: str, *, id: str = "") -> PublicExpl
         relevant=explanation.relevant,
         topics=explanation.topics,
         words=explanation.words,
-        pinned=explanation.label.pinned,
+        by_people=decided_by_people(workspace, indexed),
+        unclassified=explanation.unclassified,
+        is_judged=indexed.decision.model is not None,
         meaning=explanation.meaning,
         other_language=explanation.other_language,
         passage=explanation.passage,
@@ -164,6 +170,8 @@ def _why_missing(workspace: Workspace, url: str) -> str:
     if row is None:
         return _why_never_found(workspace, table, url)
 
+    if row.reason == REMOVED:
+        return _why_still_out(workspace, removed, row)
     if row.reason == DUPLICATE:
         for other in table.indexed_with([row.own_digest]):
             if content_key(other) == content_key(row):
@@ -175,10 +183,23 @@ def _why_missing(workspace: Workspace, url: str) -> str:
     if row.state == INDEXED:
         return "deleted from Solr since it was crawled; the next crawl brings it back"
     if row.state == NEW:
-        return "found, and waiting for the next crawl"
+        return _WAITING
     if row.state == NOT_FOLLOWED and row.detail:
         return f"{row.reason} (linked from {row.detail})"
     return row.reason
+
+
+def _why_still_out(workspace: Workspace, removed: Removed, row: CrawlRow) -> str:
+    """Say why a page is missing that a removal once kept out, though none covers its address."""
+    for digest in (row.own_digest, row.digest, row.file_digest):
+        if removed.with_digest(digest):  # It has the text of a page that is still removed.
+            return REMOVED
+
+    sites = Sites(workspace.database, workspace.index_name).all()
+    had_named_site = row.site != host_of(row.url)
+    if had_named_site and not Scope(sites).site_of(row.url):
+        return _OUT_OF_SCOPE
+    return _WAITING
 
 
 def _why_never_found(workspace: Workspace, table: CrawlTable, url: str) -> str:
@@ -190,5 +211,5 @@ def _why_never_found(workspace: Workspace, table: CrawlTable, url: str) -> str:
         if rule := site.excluding_rule(url):
             return f"{rule}, a rule of the site {site.name}"
     elif not table.has_origin(origin_of(url)):
-        return "out of scope: no site or crawl covers it"
+        return _OUT_OF_SCOPE
     return "never linked from a crawled page or a sitemap"
