@@ -8,8 +8,10 @@ from fastapi import APIRouter, HTTPException, Request, Response
 from fastapi.routing import APIRoute
 from starlette.requests import ClientDisconnect
 
-from pagesieve.app.web.error_pages import EXPIRED_FORM, answer_failure
-from pagesieve.app.web.visit import Visit
+from pagesieve.app.web.error_pages import answer_failure
+from pagesieve.app.web.failures import ExpiredForm
+from pagesieve.app.web.unsent_forms import forget_unsent_form, unsent_form
+from pagesieve.app.web.visit import Refusal, Visit
 from pagesieve.store.accounts.users import ROLES
 
 MAX_BODY = 8 * 1024 * 1024
@@ -62,20 +64,41 @@ class GuardedRoute(APIRoute):
             request.scope["visit"] = visit
 
             try:
-                require(visit, self.access_rule)
-                _require_small_body(request)
-                # A browser sends cookies by itself, on another site's behalf too, but no token.
-                if request.method not in ("GET", "HEAD") and not visit.bearer:
-                    await _require_own_form(visit)
+                await _admit(visit, self.access_rule)
+                unsent = _unsent_form_to_show(visit)
+                visit.refusal = visit.refusal or unsent
+
                 response = await handle(request)
+                if unsent:
+                    forget_unsent_form(visit)
                 return visit.cookies.put_on(response)
             except ClientDisconnect:  # Nobody is left to answer, and it is no fault to log.
                 return Response(status_code=400)
             except Exception as error:
-                response = await answer_failure(visit, error)
-                return visit.cookies.put_on(response)
+                return await answer_failure(visit, error)
 
         return guard
+
+
+async def _admit(visit: Visit, rule: str) -> None:
+    """Read the request's form, so that a refusal can give it back, and check its sender."""
+    _require_small_body(visit.request)
+    if visit.changes_something and not visit.is_api:
+        visit.sent = await visit.request.form()
+
+    require(visit, rule)
+    # A browser sends cookies by itself, on another site's behalf too, but no token.
+    if visit.changes_something and not visit.bearer:
+        _require_own_form(visit)
+
+
+def _unsent_form_to_show(visit: Visit) -> Refusal | None:
+    """Return the form that the user had to leave on this page in order to sign in."""
+    if visit.changes_something or not visit.cookies["session"]:
+        return None
+
+    unsent = unsent_form(visit, visit.here)
+    return unsent if unsent and visit.user else None
 
 
 def _require_small_body(request: Request) -> None:
@@ -88,17 +111,16 @@ def _require_small_body(request: Request) -> None:
         raise HTTPException(413)
 
 
-async def _require_own_form(visit: Visit) -> None:
+def _require_own_form(visit: Visit) -> None:
     """Refuse a change that no page of ours has asked for (cross-site request forgery)."""
     sent: object
     if visit.is_api:
         sent = visit.request.headers.get("x-csrf-token", "")
     else:
-        form = await visit.request.form()
-        sent = form.get("csrf")
+        sent = visit.sent.get("csrf")
 
     expected = visit.csrf
     if not expected or not isinstance(sent, str):
-        raise HTTPException(403, EXPIRED_FORM)
+        raise ExpiredForm
     if not hmac.compare_digest(sent.encode(), expected.encode()):
-        raise HTTPException(403, EXPIRED_FORM)
+        raise ExpiredForm

@@ -4,6 +4,7 @@ import re
 from typing import Annotated
 
 from fastapi import Form
+from starlette.datastructures import FormData
 
 from pagesieve.plugin.text.words import normalise
 
@@ -14,10 +15,22 @@ OptionalFlag = Annotated[bool | None, Form()]
 OptionalCount = Annotated[int | None, Form(ge=0, le=10**9)]
 OptionalShare = Annotated[float | None, Form(ge=0, le=1)]
 
+SECRET_FIELDS = frozenset({"csrf", "password", "again", "current"})
+"""What these fields hold is never kept or shown again. Every field for a password is among them."""
+
 _BETWEEN_ENTRIES = re.compile(r"[\r\n]|[,;]\s")
 _WORD_OF_A_NAME = re.compile(r"\w(?:[\w.]*\w)?")
 """Letters and digits, with dots only between them."""
 _MAX_NAME = 80
+
+
+def typed_entries(form: FormData) -> list[tuple[str, str]]:
+    """List the entries that a form may get back: all but its files and secrets."""
+    entries = []
+    for name, value in form.multi_items():
+        if isinstance(value, str) and name not in SECRET_FIELDS:
+            entries.append((name, value))
+    return entries
 
 
 def split_entries(text: str) -> list[str]:

@@ -16,6 +16,8 @@ def authenticate(visit: Visit, name: str, password: str) -> User:
     limit.count_attempt()
 
     user = Users(database).verified(name, password)
+    if not user and visit.user and visit.user.name == name:
+        raise PagesieveError(visit._("The current password is wrong."))
     if not user:
         raise PagesieveError(visit._("The name or the password is wrong."))
 

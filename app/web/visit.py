@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Annotated, Any
 from urllib.parse import quote, unquote, urlencode, urlsplit
@@ -13,6 +13,7 @@ from starlette.datastructures import FormData
 
 from pagesieve.app.actions.jobs import start_job
 from pagesieve.app.web.cookies import Cookies
+from pagesieve.app.web.invalid_entries import InvalidEntry, advice_on_entries
 from pagesieve.app.web.languages import LANGUAGES, preferred_language, translations
 from pagesieve.app.web.templating import templates
 from pagesieve.app.web.theme.theme import Theme
@@ -35,6 +36,7 @@ class Refusal:
     typed: FormData
     message: str
     status: int
+    invalid: tuple[InvalidEntry, ...] = ()
 
 
 @dataclass
@@ -47,6 +49,8 @@ class Visit:
     """Set when this page is shown again because one of its forms was refused."""
     typed: FormData | None = None
     """While a template writes the refused form: what was typed into it."""
+    sent: FormData = field(default_factory=FormData)
+    """The form that came with this request."""
 
     # The request
 
@@ -58,6 +62,10 @@ class Visit:
     def is_api(self) -> bool:
         path: str = self.request.scope["path"]
         return path.startswith("/api/") or path == "/metrics"
+
+    @property
+    def changes_something(self) -> bool:
+        return self.request.method not in ("GET", "HEAD")
 
     @property
     def query_string(self) -> str:
@@ -180,11 +188,28 @@ class Visit:
 
     @cached_property
     def here(self) -> str:
-        """This page's path and query, without the prefix and the choice of a language."""
+        """This page's path and query, without the prefix and the choice of a language.
+
+        No link leads to the answer to a form, so there it is the page that the form was on.
+        """
+        if self.changes_something:
+            form_page = self.sent.get("back")
+            return own_path(form_page) if isinstance(form_page, str) else "/"
+
         path = quote(self.request.scope["path"])
         parameters = self.request.query_params.multi_items()
         query = urlencode([(name, value) for name, value in parameters if name != "lang"])
         return own_path(f"{path}?{query}" if query else path)
+
+    @property
+    def sign_in_path(self) -> str:
+        """The path and query of a sign-in page that leads back to this page."""
+        path = self.here.partition("?")[0]
+        if path == "/sign-in":
+            return self.here
+        if self.here == "/" or path == "/welcome":
+            return "/sign-in"
+        return "/sign-in?" + urlencode({"next": self.here})
 
     # Answers
 
@@ -198,12 +223,18 @@ class Visit:
         notice = self.cookies["notice"]
         if notice:
             self.cookies["notice"] = ""
-        if self.refusal:
+        if self.refusal and status == 200:
             status = self.refusal.status
 
         environment = templates(self.language, self.workspace.settings.web.zone, self.theme)
         compiled = environment.get_template(template)
         html = compiled.render(context, notice=notice, visit=self)
+
+        # The labels of the fields are known only once the page has been written.
+        if self.refusal and self.refusal.invalid:
+            advice = advice_on_entries(self, html)
+            self.refusal = replace(self.refusal, message=advice or self.refusal.message)
+            html = compiled.render(context, notice=notice, visit=self)
         return HTMLResponse(html, status)
 
     def redirect(self, path: str, notice: str = "", **query: object) -> Response:
@@ -228,24 +259,36 @@ class Visit:
             arguments["from_web"] = True
         return start_job(self.workspace, action, arguments, user=self.signed_in.name, then=then)
 
-    def enter_form(self, action: str) -> str:
+    def enter_form(self, action: str, about: str | None = None) -> str:
         """Note which form a template is writing, so that a refused one gets its entries back.
 
+        `about` is the URL that the form asks about. What was typed about another is not for it.
         A template prints what it calls, so this returns an empty text.
         """
-        if self.refusal and self.refusal.action == unquote(action):
+        self.typed = None
+        if not self.refusal or self.refusal.action != unquote(action):
+            return ""
+        if about is None or about == self.refusal.typed.get("url"):
             self.typed = self.refusal.typed
-        else:
-            self.typed = None
         return ""
+
+    def shows_refused_form(self, html: str) -> bool:
+        """Tell whether a piece of a page is part of the refused form, or holds it."""
+        if not self.refusal:
+            return False
+        return bool(self.typed) or f'action="{self.url(self.refusal.action)}"' in html
 
 
 def own_path(path: str) -> str:
-    """Return the path, or "/" if a browser could take it for another host's."""
+    """Return the path, or "/" if a browser could take it for one outside the application."""
     if not path.startswith("/") or path.startswith("//"):
         return "/"
     # Browsers read a backslash as a slash, and skip tabs and line breaks.
     if "\\" in path or not path.isprintable():
+        return "/"
+
+    steps = unquote(re.split("[?#]", path)[0]).split("/")
+    if ".." in steps:  # It would lead out of the path prefix.
         return "/"
     return path
 

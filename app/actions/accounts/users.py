@@ -6,6 +6,9 @@ from pagesieve.store.accounts.users import User, Users, hashed
 from pagesieve.store.names import checked_name, unknown
 from pagesieve.store.workspace import Workspace
 
+WELCOME_PATH = "welcome?key="
+"""What a one-time link has before its key."""
+
 
 def add_user(
     workspace: Workspace,
@@ -63,7 +66,7 @@ def invite(workspace: Workspace, name: str | None = None) -> str | None:
     links = _links(workspace)
     links.revoke(*links.of(user))
     key = links.issue(user)
-    return f"welcome?key={key}"
+    return WELCOME_PATH + key
 
 
 def invitation(workspace: Workspace, key: str) -> Credential:

@@ -67,6 +67,10 @@ class StoredPage:
     """The part of the correction that now holds."""
     reported: Label
     """The part that went to the trainers."""
+    relevant: bool | None
+    """Whether it now counts as relevant. Only then does the usual search show it."""
+    keeps_crawled_text: bool
+    """Whether the index has other text than was checked, as a crawl answers for the page."""
 
 
 def classify_page(
@@ -201,7 +205,25 @@ def store_page(
     if reported:
         add_to_report(workspace, page.url, user.name, reported)
     index.commit()
-    return StoredPage(page.url, pinned, reported)
+
+    indexed = index.get([page.url]).get(page.url)
+    if not indexed:
+        raise PagesieveError("The index did not accept {url}.", url=page.url)
+    return StoredPage(
+        url=page.url,
+        pinned=pinned,
+        reported=reported,
+        relevant=indexed.decision.relevant,
+        keeps_crawled_text=indexed.digest != page.digest(),
+    )
+
+
+def is_stored(workspace: Workspace, url: str) -> bool:
+    """Tell whether the index has a page. Before the first page, there may be no index."""
+    try:
+        return bool(workspace.index().get([url]))
+    except NotFound:
+        return False
 
 
 def _divide_correction(wanted: Label, pins: Label, adds_page: bool) -> tuple[Label, Label]:

@@ -5,8 +5,10 @@ from fastapi import Response
 import pagesieve
 from pagesieve.app.web.access import routes
 from pagesieve.app.web.forms import Text
+from pagesieve.app.web.new_secrets import MINUTES, keep_secret, new_secret_of
 from pagesieve.app.web.sessions import authenticate, begin_session, require_same_password
 from pagesieve.app.web.visit import CurrentVisit
+from pagesieve.plugin.errors import NotFound
 
 router = routes("member", "/account")
 
@@ -36,14 +38,34 @@ def change_password(
 
 
 @router.post("/tokens")
-def add_token(visit: CurrentVisit, name: Text = "") -> Response:
-    """Make a token, and show it this one time."""
-    token = pagesieve.add_token(visit.workspace, visit.signed_in.name, name.strip())
-    return visit.page("accounts/secret.html", secret=token, invited=None)
+def add_token(visit: CurrentVisit, name: Text) -> Response:
+    """Make a token. Sending the form twice, as a double click does, makes only one."""
+    name = name.strip()
+    with visit.workspace.database.transaction():
+        if not new_secret_of(visit, "token", name):
+            token = pagesieve.add_token(visit.workspace, visit.signed_in.name, name)
+            keep_secret(visit, "token", name, token)
+    return visit.redirect("/account/tokens", name=name)
+
+
+@router.get("/tokens")
+def show_token(visit: CurrentVisit, name: str = "") -> Response:
+    """Show a token that was just made, or say how to get another."""
+    tokens = pagesieve.list_tokens(visit.workspace, visit.signed_in.name)
+    return visit.page(
+        "accounts/token.html",
+        name=name,
+        secret=new_secret_of(visit, "token", name),
+        exists=any(token.name == name for token in tokens),
+        minutes=MINUTES,
+    )
 
 
 @router.post("/tokens/remove")
 def remove_token(visit: CurrentVisit, name: Text) -> Response:
-    pagesieve.remove_token(visit.workspace, visit.signed_in.name, name)
-    notice = visit._("The token %(name)s has ended.", name=name)
+    try:
+        pagesieve.remove_token(visit.workspace, visit.signed_in.name, name)
+        notice = visit._("The token %(name)s has ended.", name=name)
+    except NotFound:
+        notice = visit._("The token %(name)s had already ended.", name=name)
     return visit.redirect("/account", notice)

@@ -11,6 +11,7 @@ from pagesieve.app.web.sessions import (
     end_session,
     require_same_password,
 )
+from pagesieve.app.web.unsent_forms import unsent_form
 from pagesieve.app.web.visit import CurrentVisit, Visit
 from pagesieve.store.accounts.credentials import new_secret
 
@@ -20,7 +21,8 @@ router = routes(ANYBODY)
 @router.get("/sign-in")
 def sign_in_form(visit: CurrentVisit, next: str = "/") -> Response:
     _tie_form_to_browser(visit)
-    return visit.page("accounts/sign_in.html", next=next)
+    has_unsent_form = unsent_form(visit, next) is not None
+    return visit.page("accounts/sign_in.html", next=next, has_unsent_form=has_unsent_form)
 
 
 @router.post("/sign-in")
@@ -38,8 +40,9 @@ def sign_in(
 
 @router.post("/sign-out")
 def sign_out(visit: CurrentVisit) -> Response:
+    """End the session, and stay on the page. One that takes a role then asks to sign in."""
     end_session(visit)
-    return visit.redirect("/", visit._("You are signed out."))
+    return visit.redirect(visit.here, visit._("You are signed out."))
 
 
 @router.get("/welcome")

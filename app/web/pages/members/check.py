@@ -5,15 +5,13 @@ from urllib.parse import quote
 
 from fastapi import Response
 
-from pagesieve.app.actions.index.check_page import StoredPage, check_page, store_page
+from pagesieve.app.actions.index.check_page import StoredPage, check_page, is_stored, store_page
 from pagesieve.app.web.access import routes
 from pagesieve.app.web.forms import OptionalFlag, Text, Texts
-from pagesieve.app.web.pages.members.drafts import Drafts
+from pagesieve.app.web.pages.members.drafts import Draft, add_draft, find_draft
 from pagesieve.app.web.visit import CurrentVisit, Visit
 
 router = routes("member", "/check")
-
-_drafts = Drafts()
 
 
 @router.get("")
@@ -25,15 +23,17 @@ def check_form(visit: CurrentVisit, url: str = "") -> Response:
 def check(visit: CurrentVisit, url: Text) -> Response:
     """Fetch and judge a page, and keep it as a draft."""
     checked = check_page(visit.workspace, url)
-    key = _drafts.add(visit.signed_in, checked)
+    key = add_draft(visit.signed_in, checked)
     return visit.redirect(f"/check/{key}")
 
 
 @router.get("/{key}")
 def show_draft(visit: CurrentVisit, key: str) -> Response:
-    draft = _drafts.find(visit.signed_in, key)
-    if not draft or draft.stored:
-        return _expired(visit)
+    draft = find_draft(visit.signed_in, key)
+    if not draft or not draft.checked:
+        return _check_is_over(visit, draft)
+    if draft.stored:
+        return _show_stored(visit, draft, visit._("The page is already stored."))
     return visit.page("members/checked.html", key=key, checked=draft.checked)
 
 
@@ -45,12 +45,14 @@ def store_draft(
     topics: Texts = (),
 ) -> Response:
     """Store a checked page. Sending the same form again, as a double click does, is harmless."""
-    draft = _drafts.find(visit.signed_in, key)
+    draft = find_draft(visit.signed_in, key)
     if not draft:
-        return _expired(visit)
+        return _check_is_over(visit, draft)
 
     answer = (relevant, topics)
-    with draft.storing:
+    with draft.deciding:
+        if not draft.checked:
+            return _check_is_over(visit, draft)
         if not draft.stored:
             draft.stored = store_page(
                 visit.workspace,
@@ -60,21 +62,30 @@ def store_draft(
                 topics=topics,
             )
             draft.stored_with = answer
-    if draft.stored_with != answer:
-        return _expired(visit)
 
-    notice = _stored_notice(visit, draft.stored)
-    return visit.redirect("/page", notice, url=draft.stored.url)
+    if draft.stored_with != answer:
+        notice = visit._(
+            "The page was already stored, with other answers. These were not saved."
+            " You can report a wrong verdict below."
+        )
+        return _show_stored(visit, draft, notice)
+    return _show_stored(visit, draft, _stored_notice(visit, draft.stored))
 
 
 @router.post("/{key}/discard")
 def discard_draft(visit: CurrentVisit, key: str) -> Response:
-    """Forget a checked page, unless it is stored already."""
-    draft = _drafts.find(visit.signed_in, key)
-    if draft and draft.stored:
-        return _expired(visit)
+    """Forget a checked page. That takes nothing out of the index."""
+    draft = find_draft(visit.signed_in, key)
+    if not draft:
+        return _check_is_over(visit, draft)
 
-    _drafts.discard(visit.signed_in, key)
+    with draft.deciding:
+        if not draft.stored:
+            draft.checked = None
+
+    if draft.stored or is_stored(visit.workspace, draft.url):
+        notice = visit._("The page is already stored. Discarding the check does not take it out.")
+        return _show_stored(visit, draft, notice)
     return visit.redirect("/check", visit._("The page is discarded. Nothing was stored."))
 
 
@@ -86,13 +97,34 @@ def _bookmarklet(visit: Visit) -> str:
 
 
 def _stored_notice(visit: Visit, stored: StoredPage) -> str:
-    """Say what became of the page, and of the user's correction."""
-    if stored.reported:
-        return visit._("The page is stored. Your correction has gone to the trainers as a report.")
+    """Say what became of the page and of the user's correction, and where the page shows."""
     if stored.pinned:
-        return visit._("The page is stored with your correction, and can be found now.")
-    return visit._("The page is stored, and can be found now.")
+        sentences = [visit._("The page is stored with your correction.")]
+    else:
+        sentences = [visit._("The page is stored.")]
+
+    if stored.keeps_crawled_text:
+        sentences.append(visit._("It keeps the text of the last crawl."))
+    if stored.reported:
+        sentences.append(visit._("Your correction has gone to the trainers as a report."))
+
+    if stored.relevant:
+        sentences.append(visit._("It can be found now."))
+    else:
+        sentence = visit._(
+            "It does not count as relevant, so visitors find it only when they search all pages."
+        )
+        sentences.append(sentence)
+    return " ".join(sentences)
 
 
-def _expired(visit: Visit) -> Response:
-    return visit.page("members/expired.html", status=404)
+def _show_stored(visit: Visit, draft: Draft, notice: str) -> Response:
+    """Go to the stored page, unless an operator has taken it out meanwhile."""
+    if not is_stored(visit.workspace, draft.url):
+        notice = visit._("The page was stored, but has since left the index.")
+    return visit.redirect("/page", notice, url=draft.url)
+
+
+def _check_is_over(visit: Visit, draft: Draft | None) -> Response:
+    """Answer for a draft that was discarded or, if there is none, has expired."""
+    return visit.page("members/expired.html", status=404, draft=draft)

@@ -11,9 +11,9 @@ from pagesieve.app.actions.accounts.saved_searches import Horizon
 from pagesieve.app.web.access import routes
 from pagesieve.app.web.forms import Text
 from pagesieve.app.web.search.params import SearchParams
+from pagesieve.app.web.translation import translate
 from pagesieve.app.web.visit import CurrentVisit, Visit
 from pagesieve.plugin.errors import PagesieveError
-from pagesieve.plugin.messages import Message
 from pagesieve.store.accounts.saved_searches import SavedSearch
 from pagesieve.store.solr.search.result import Hit
 from pagesieve.store.solr.search.search import MAX_DEPTH
@@ -35,8 +35,10 @@ class News:
     saved: SavedSearch
     total: int = 0
     hits: tuple[Hit, ...] = ()
-    problem: Message | None = None
-    """Why the search no longer works, as when its topic was removed."""
+    problem: str = ""
+    """Why the search no longer works, as when its topic was deleted."""
+    merges: tuple[str, ...] = ()
+    """What has become of each of its topics that was merged into another."""
 
 
 async def _sent_query_string(visit: CurrentVisit) -> str:
@@ -71,6 +73,7 @@ def save_search(
     has_hits = replace(params, strict=True).run(visit.workspace, limit=0).total > 0
     has_only_similar_hits = not has_hits and params.run(visit.workspace, limit=0).total > 0
 
+    earlier = saved_searches.list_saved_searches(visit.workspace, visit.signed_in)
     name = params.describe(visit)
     saved = saved_searches.save_search(
         visit.workspace,
@@ -79,7 +82,9 @@ def save_search(
         params.query_string(),
     )
     notice = visit._("“%(name)s” is saved. New pages for it will appear here.", name=saved.name)
-    if has_only_similar_hits:
+    if saved in earlier:
+        notice = visit._("You have already saved this search, as “%(name)s”.", name=saved.name)
+    elif has_only_similar_hits:
         notice = visit._(
             "“%(name)s” is saved. Only new pages with all of its words will appear here,"
             " and no page has them all so far. Fewer words would find more.",
@@ -131,8 +136,14 @@ def mark_seen(
 
 @router.post("/{id}/rename")
 def rename_search(visit: CurrentVisit, id: int, name: Text = "") -> Response:
+    before = saved_searches.saved_search(visit.workspace, visit.signed_in, id)
     saved_searches.rename_saved_search(visit.workspace, visit.signed_in, id, name)
-    return visit.redirect(f"/saved/{id}", visit._("The search has its new name."))
+
+    if saved_searches.saved_search(visit.workspace, visit.signed_in, id).name == before.name:
+        notice = visit._("The search already has this name. Nothing has changed.")
+    else:
+        notice = visit._("The search has its new name.")
+    return visit.redirect(f"/saved/{id}", notice)
 
 
 @router.post("/{id}/delete")
@@ -145,10 +156,38 @@ def _find_news(visit: Visit, saved: SavedSearch, limit: int, page: int = 1) -> N
     """Run a saved search, strictly, over the pages that have arrived since it was last seen."""
     try:
         params = SearchParams.parse(saved.search)
+        _require_topics(visit, params)
         params = replace(params, since=saved.seen, sort="added", page=page, strict=True)
         result = params.run(visit.workspace, limit)
     except SolrError:
         raise  # It is no fault of this search, and gets the usual error page.
     except PagesieveError as error:
-        return News(saved, problem=error.message)
-    return News(saved, total=result.total, hits=result.hits)
+        return News(saved, problem=translate(error.message, visit.language))
+    return News(saved, total=result.total, hits=result.hits, merges=_merges(visit, params))
+
+
+def _require_topics(visit: Visit, params: SearchParams) -> None:
+    """Refuse a search for a topic that has been deleted."""
+    for topic in (*params.topics, *params.any_topics):
+        if visit.topics.id_for(topic) not in visit.topics.by_id:
+            raise PagesieveError(
+                visit._(
+                    "The topic “%(name)s” has been deleted. Save a new search without it.",
+                    name=visit.topic_name(topic),
+                )
+            )
+
+
+def _merges(visit: Visit, params: SearchParams) -> tuple[str, ...]:
+    """Say for each merged topic of a search which one it finds now."""
+    sentences = []
+    for topic in (*params.topics, *params.any_topics):
+        surviving = visit.topics.surviving(topic)
+        if surviving != topic:
+            sentence = visit._(
+                "The topic “%(old)s” has been merged into “%(new)s”, which this search now covers.",
+                old=visit.topic_name(topic),
+                new=visit.topic_name(surviving),
+            )
+            sentences.append(sentence)
+    return tuple(sentences)

@@ -65,6 +65,7 @@ def report(
     if shown is None:
         shown = ShownVerdict(current.relevant, current.topics)
 
+    earlier = member_reports(visit.workspace).find(current.url, visit.signed_in.name)
     difference = correction(visit.topics, shown, relevant, topics)
     report_verdict(
         visit.workspace,
@@ -76,7 +77,10 @@ def report(
         note=note,
     )
 
-    notice = visit._("Thank you. A trainer will look at your report.")
+    if earlier:
+        notice = visit._("Thank you. A trainer will look at this report, in place of your last.")
+    else:
+        notice = visit._("Thank you. A trainer will look at your report.")
     address = public_urls(visit.workspace).of(current.url)
     return visit.redirect("/page", notice, url=address)
 

@@ -7,10 +7,10 @@ from pagesieve.app.actions.index.site_status import statuses_with
 from pagesieve.app.web.access import routes
 from pagesieve.app.web.forms import Text
 from pagesieve.app.web.pages.jobs import allowed_jobs
-from pagesieve.app.web.visit import CurrentVisit
-from pagesieve.store.crawl.removals import Removals
-from pagesieve.store.urls import BadUrl
-from pagesieve.store.workspace import Workspace
+from pagesieve.app.web.visit import CurrentVisit, Visit
+from pagesieve.plugin.errors import PagesieveError
+from pagesieve.store.crawl.removals import Removals, Removed
+from pagesieve.store.urls import BadUrl, host_of
 
 router = routes("operator", "/operations")
 
@@ -57,13 +57,16 @@ def missing_page(visit: CurrentVisit, url: str = "") -> Response:
         except BadUrl as error:
             problem = error.message
 
-    removed = _removed_targets(visit.workspace)
+    removed = _removed(visit)
+    targets = _targets(removed)
     return visit.page(
         "operations/missing.html",
         url=url,
         why=explanation,
         problem=problem,
-        removed=removed[:_REMOVALS_SHOWN],
+        kept_out_as=_kept_out_as(removed, explanation.url) if explanation else "",
+        removed=targets[:_REMOVALS_SHOWN],
+        total_removed=len(targets),
     )
 
 
@@ -74,14 +77,41 @@ def remove(visit: CurrentVisit, target: Text) -> Response:
 
 @router.post("/restore")
 def restore(visit: CurrentVisit, target: Text) -> Response:
-    pagesieve.restore(visit.workspace, target)
+    """Let a page or a site back, and return to the page that the button was on."""
+    page = visit.here if visit.here != "/" else "/operations/missing"
+    try:
+        pagesieve.restore(visit.workspace, target)
+    except PagesieveError:
+        if target in _targets(_removed(visit)):
+            raise
+        notice = visit._("%(target)s is not kept out. Nothing has changed.", target=target)
+        return visit.redirect(page, notice)
+
     notice = visit._("The next crawl may bring %(target)s back.", target=target)
-    return visit.redirect("/operations/missing", notice)
+    if site := _kept_out_as(_removed(visit), target):
+        notice = visit._(
+            "%(target)s stays out until you also let %(site)s back.", target=target, site=site
+        )
+    return visit.redirect(page, notice)
 
 
-def _removed_targets(workspace: Workspace) -> list[str]:
+def _removed(visit: Visit) -> Removed:
+    return Removals(visit.workspace.database, visit.workspace.index_name).now()
+
+
+def _targets(removed: Removed) -> list[str]:
     """List everything that is kept out of crawls, under the name that it was removed by."""
-    kept_out = Removals(workspace.database, workspace.index_name).now()
-    targets = set(kept_out.names)
-    targets.update(page.named_as for page in kept_out.pages.values())
+    targets = set(removed.names)
+    targets.update(page.named_as for page in removed.pages.values())
     return sorted(targets)
+
+
+def _kept_out_as(removed: Removed, url: str) -> str:
+    """Name the removed page, site or host that keeps a URL out, or return ""."""
+    if url in removed.pages:
+        return removed.pages[url].named_as
+    if "/" not in url:  # It names a site.
+        return ""
+    if host_of(url) in removed.names:
+        return host_of(url)
+    return removed.site_of(url)
