@@ -69,11 +69,13 @@ def web_members(watch: Stopwatch, given: Inputs) -> None:
         post("/saved/1/rename", name="Mine")
         post("/saved/1/delete")
         post("/account/tokens", name="script")
+        get("/account/tokens", name="script")
         post("/account/tokens/remove", name="script")
         post("/admin/users", name="ada", role="member")
         post("/admin/users/role", name="ada", role="trainer")
         post("/admin/users/remove", name="ada")
-        key = re.findall(r"welcome\?key=([\w-]+)", post("/admin/users/link", name="admin").text)[0]
+        post("/admin/users/link", name="admin")
+        key = re.findall(r"welcome\?key=([\w-]+)", get("/admin/users/link", name="admin").text)[0]
         get("/welcome", key=key)
         post("/welcome", key=key, password=PASSWORD, again=PASSWORD)
         watch.sign_in("admin")
