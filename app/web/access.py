@@ -16,6 +16,8 @@ from pagesieve.store.accounts.users import ROLES
 
 MAX_BODY = 8 * 1024 * 1024
 """The most bytes that a request may carry. The error page for a larger one names this limit."""
+_MAX_FIELDS = 20_000
+"""A form may have a tick box for every site or term."""
 
 ANYBODY = "anybody"
 VISITOR = "visitor"
@@ -84,7 +86,7 @@ async def _admit(visit: Visit, rule: str) -> None:
     """Read the request's form, so that a refusal can give it back, and check its sender."""
     _require_small_body(visit.request)
     if visit.changes_something and not visit.is_api:
-        visit.sent = await visit.request.form()
+        visit.sent = await visit.request.form(max_fields=_MAX_FIELDS, max_part_size=MAX_BODY)
 
     require(visit, rule)
     # A browser sends cookies by itself, on another site's behalf too, but no token.

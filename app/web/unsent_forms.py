@@ -16,6 +16,8 @@ from pagesieve.store.accounts.credentials import new_secret
 MAX_CHARACTERS = 1_000_000
 """The size of the largest form that is kept. A pasted list of 10,000 addresses fits."""
 
+_SIZE_OF_A_FIELD = 100  # An empty field takes memory too.
+
 _COOKIE = "unsent"
 # Anybody can send a form, so the memory that they take is bounded.
 _forms: ShortMemory[Refusal] = ShortMemory(seconds=3600, most_per_owner=5, most=50)
@@ -52,7 +54,7 @@ def keep_unsent_form(visit: Visit) -> None:
     entries = typed_entries(visit.sent)
     message = not_sent_yet(visit)
 
-    size = sum(len(name) + len(value) for name, value in entries)
+    size = sum(len(name) + len(value) + _SIZE_OF_A_FIELD for name, value in entries)
     if size > MAX_CHARACTERS:
         action = ""
         entries = []

@@ -287,7 +287,7 @@ def own_path(path: str) -> str:
     if "\\" in path or not path.isprintable():
         return "/"
 
-    steps = unquote(re.split("[?#]", path)[0]).split("/")
+    steps = unquote(urlsplit(path).path).split("/")
     if ".." in steps:  # It would lead out of the path prefix.
         return "/"
     return path
