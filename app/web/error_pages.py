@@ -4,7 +4,6 @@ from urllib.parse import unquote
 
 from fastapi import Response
 from fastapi.responses import JSONResponse
-from starlette.datastructures import FormData
 from starlette.types import Receive, Scope, Send
 
 from pagesieve.app.web.failures import ExpiredForm, Failure, explain
@@ -46,7 +45,7 @@ def _answer(visit: Visit, error: Exception) -> Response:
 def _form_again(visit: Visit, failure: Failure) -> Response:
     refusal = Refusal(
         action=visit.request.scope["path"],
-        typed=FormData(typed_entries(visit.sent)),
+        typed=typed_entries(visit.sent),
         message=failure.message,
         status=failure.status,
         invalid=failure.invalid,

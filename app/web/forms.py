@@ -4,7 +4,7 @@ import re
 from typing import Annotated
 
 from fastapi import Form
-from starlette.datastructures import FormData
+from starlette.datastructures import FormData, UploadFile
 
 from pagesieve.plugin.text.words import normalise
 
@@ -24,13 +24,13 @@ _WORD_OF_A_NAME = re.compile(r"\w(?:[\w.]*\w)?")
 _MAX_NAME = 80
 
 
-def typed_entries(form: FormData) -> list[tuple[str, str]]:
-    """List the entries that a form may get back: all but its files and secrets."""
-    entries = []
+def typed_entries(form: FormData) -> FormData:
+    """Return the entries that a form may get back: all but its files and secrets."""
+    entries: list[tuple[str, str | UploadFile]] = []
     for name, value in form.multi_items():
         if isinstance(value, str) and name not in SECRET_FIELDS:
             entries.append((name, value))
-    return entries
+    return FormData(entries)
 
 
 def split_entries(text: str) -> list[str]:

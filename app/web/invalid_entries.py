@@ -93,7 +93,7 @@ def _advice_on_range(
 ) -> str:
     """Name the bound that a number has passed. The field's own comes first, as it is stricter."""
     is_too_small = entry.problem.startswith("greater")
-    bound = control.get("min" if is_too_small else "max", entry.limit)
+    bound = control.get("min" if is_too_small else "max", str(entry.limit))
     limit = local_number(f"{float(bound):,.10g}", visit.language)
 
     if is_too_small:

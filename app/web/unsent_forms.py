@@ -54,14 +54,16 @@ def keep_unsent_form(visit: Visit) -> None:
     entries = typed_entries(visit.sent)
     message = not_sent_yet(visit)
 
-    size = sum(len(name) + len(value) + _SIZE_OF_A_FIELD for name, value in entries)
+    size = 0
+    for name, value in entries.multi_items():
+        size += len(name) + len(str(value)) + _SIZE_OF_A_FIELD
     if size > MAX_CHARACTERS:
         action = ""
-        entries = []
+        entries = FormData()
         message = visit._("This form has not been sent, and was too long to keep. Fill it in anew.")
 
     visit.cookies[_COOKIE] = visit.cookies[_COOKIE] or new_secret()
-    refusal = Refusal(action=action, typed=FormData(entries), message=message, status=200)
+    refusal = Refusal(action=action, typed=entries, message=message, status=200)
     _forms.keep(visit.cookies[_COOKIE], _page_key(visit.here), refusal)
 
 
