@@ -30,7 +30,7 @@ def add_topic(visit: CurrentVisit, name: Text, parent: Text = "") -> Response:
 @router.get("/{id}")
 def show_topic(visit: CurrentVisit, id: str) -> Response:
     """Show a topic, or the one that it was merged into."""
-    if visit.topics.id_for(id) not in visit.topics.by_id and not visit.topics.is_removed(id):
+    if visit.topics.surviving(id) not in visit.topics.by_id and not visit.topics.is_removed(id):
         raise HTTPException(404)
 
     topic_id = visit.topics.find(id)
