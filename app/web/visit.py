@@ -1,6 +1,7 @@
 """One request as every handler sees it: who asks, in which language, and the ways to answer."""
 
 import hashlib
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -25,6 +26,7 @@ from pagesieve.store.workspace import Workspace
 
 _MAX_NOTICE = 600
 """The most characters of a notice, which travels to the next page in a cookie."""
+_FIELD_NAME = re.compile(r' name="(\w+)"')
 
 
 @dataclass(frozen=True, slots=True)
@@ -273,10 +275,15 @@ class Visit:
         return ""
 
     def shows_refused_form(self, html: str) -> bool:
-        """Tell whether a piece of a page is part of the refused form, or holds it."""
+        """Tell whether a piece of a page holds the refused form, or a filled-in field of it."""
         if not self.refusal:
             return False
-        return bool(self.typed) or f'action="{self.url(self.refusal.action)}"' in html
+        if not self.typed:
+            return f'action="{self.url(self.refusal.action)}"' in html
+
+        names = {name for name, value in self.typed.multi_items() if value}
+        names.update(entry.name for entry in self.refusal.invalid)
+        return not names.isdisjoint(_FIELD_NAME.findall(html))
 
 
 def own_path(path: str) -> str:
