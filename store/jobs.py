@@ -1,28 +1,52 @@
-"""The table of jobs: long work that runs in a process of its own."""
+"""The table of jobs: each run of a long action, however it was started."""
 
 import json
 import time
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from pathlib import Path
 from typing import Any, Literal
 
 import psutil
+from filelock import FileLock, Timeout
 
 from pagesieve.plugin.errors import NotFound
 from pagesieve.plugin.messages import Message
-from pagesieve.store.database import Database
+from pagesieve.store.database import Database, Unwritable
 from pagesieve.store.progress import Progress
 
 KEPT = 500
-"""How many of the latest jobs are kept. An older one stays as long as it runs."""
+"""How many of the latest jobs of each action are kept. An older one stays as long as it runs."""
+LONGEST_KEPT_DAYS = 90
+"""For so long, each day's longest job of an action stays too, such as the nightly crawl."""
 DIED = Message(
     "The job's process ended unexpectedly. What it had finished is kept. Start it again."
 )
 State = Literal["running", "done", "failed", "cancelled"]
+Origin = Literal["web", "terminal", "script", "python"]
+"""What has started a job. A "script" is a command without a terminal, as from a timer."""
 
+_DAY = 86_400
 _MAX_SQLITE_INTEGER = (1 << 63) - 1
-_COLUMNS = "id, action, arguments, user, then_page, state, error, started, ended, step, done, total"
+_COLUMNS = (
+    "id, action, arguments, user, origin, then_page, process, state, stopping, error,"
+    " started, ended, step, done, total, subject"
+)
+# The first of these arguments that a job has says what it works on.
+_TARGET_ARGUMENTS = (
+    "urls",
+    "seeds",
+    "files",
+    "source",
+    "folder",
+    "name",
+    "model",
+    "target",
+    "topic",
+    "set",
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,13 +57,29 @@ class Job:
     action: str
     arguments: dict[str, Any]
     user: str
+    """The account on the web, or else the user of the system."""
+    origin: Origin
     then: str
     """The web page that shows its result, if it has one of its own."""
+    background: bool
+    """Whether it has a process of its own. Any other job runs in that of its caller."""
     state: State
+    stopping: bool
+    """Whether it has been cancelled, and has not noticed yet."""
     progress: Progress
     error: str
     started: datetime
     ended: datetime | None
+
+    @property
+    def targets(self) -> list[str]:
+        """What tells it from other jobs of its action, such as the sites of a crawl."""
+        for name in _TARGET_ARGUMENTS:
+            value = self.arguments.get(name)
+            if value:
+                values = value if isinstance(value, list) else [value]
+                return [str(target) for target in values]
+        return []
 
 
 class Jobs:
@@ -49,21 +89,46 @@ class Jobs:
         self._database = database
         self._index = index
 
-    def add(self, action: str, arguments: dict[str, Any], user: str, then: str) -> int:
-        """Record a running job, forget the oldest ones, and return the new id."""
+    def add(
+        self,
+        action: str,
+        arguments: dict[str, Any],
+        *,
+        user: str,
+        origin: Origin,
+        started: float,
+        then: str = "",
+    ) -> int:
+        """Record a running job, forget the oldest ones, and return the new id.
+
+        It counts as dead unless the same transaction calls `set_process` or `hold`.
+        """
         rows = self._database.query(
-            "INSERT INTO jobs (index_name, action, arguments, user, then_page, started)"
-            " VALUES (?, ?, ?, ?, ?, ?) RETURNING id",
+            "INSERT INTO jobs (index_name, action, arguments, user, origin, then_page, started)"
+            " VALUES (?, ?, ?, ?, ?, ?, ?) RETURNING id",
             self._index,
             action,
             json.dumps(arguments),
             user,
+            origin,
             then,
-            time.time(),
+            started,
         )
+        self._forget_oldest(action)
         id: int = rows[0][0]
-        self._database.execute("DELETE FROM jobs WHERE id <= ? AND state != 'running'", id - KEPT)
         return id
+
+    @contextmanager
+    def hold(self, id: int) -> Iterator[None]:
+        """Show that the job is alive, by a lock that ends with this process.
+
+        Unlike the number of a process, it means the same in every container.
+        """
+        try:
+            with FileLock(self._lock_file(id)):
+                yield
+        finally:
+            self._lock_file(id).unlink(missing_ok=True)
 
     def set_process(self, id: int, pid: int) -> None:
         """Record which process runs the job."""
@@ -72,28 +137,49 @@ class Jobs:
         self._database.execute(sql, pid, started, id)
 
     def process(self, id: int) -> psutil.Process | None:
-        """Return the job's process, or None once it has ended, even if its number is reused."""
-        sql = "SELECT process, process_started FROM jobs WHERE id = ?"
-        [(pid, started)] = self._database.query(sql, id)
-        with suppress(psutil.Error):
-            process = psutil.Process(pid)
-            is_same = abs(_start_time(process) - started) < 1
-            if is_same and process.status() != psutil.STATUS_ZOMBIE:
-                return process
+        """Return the job's own process, or None if it has none any more, or never had one."""
+        sql = "SELECT process, process_started FROM jobs WHERE id = ? AND process != 0"
+        for pid, started in self._database.query(sql, id):
+            with suppress(psutil.Error):
+                process = psutil.Process(pid)
+                is_same = abs(_start_time(process) - started) < 1  # Or its number is reused.
+                if is_same and process.status() != psutil.STATUS_ZOMBIE:
+                    return process
         return None
 
     def report(self, id: int, progress: Progress) -> None:
         """Record how far the job has come."""
-        sql = "UPDATE jobs SET step = ?, done = ?, total = ? WHERE id = ?"
-        self._database.execute(sql, progress.step, progress.done, progress.total, id)
-
-    def end(self, id: int, state: State, error: str = "", result: bytes | None = None) -> None:
-        """Record how the job ended. If it has ended already, nothing changes."""
-        sql = (
-            "UPDATE jobs SET state = ?, error = ?, result = ?, ended = ?"
-            " WHERE id = ? AND state = 'running'"
+        self._database.execute(
+            "UPDATE jobs SET step = ?, done = ?, total = ?, subject = ? WHERE id = ?",
+            progress.step,
+            progress.done,
+            progress.total,
+            progress.subject,
+            id,
         )
-        self._database.execute(sql, state, error, result, time.time(), id)
+
+    def ask_to_stop(self, id: int) -> None:
+        """Leave word for a running job that it is cancelled."""
+        sql = "UPDATE jobs SET stopping = TRUE WHERE id = ? AND state = 'running'"
+        self._database.execute(sql, id)
+
+    def is_asked_to_stop(self, id: int) -> bool:
+        return bool(self._database.query("SELECT 1 FROM jobs WHERE id = ? AND stopping", id))
+
+    def end(
+        self, id: int, state: State, failure: Message | None = None, result: bytes | None = None
+    ) -> None:
+        """Record how the job ended. If it has ended already, nothing changes."""
+        self._database.execute(
+            "UPDATE jobs SET state = ?, stopping = FALSE, error = ?, failure = ?, result = ?,"
+            " ended = ? WHERE id = ? AND state = 'running'",
+            state,
+            str(failure) if failure else "",
+            failure.to_json() if failure else None,
+            result,
+            time.time(),
+            id,
+        )
 
     def find(self, id: int) -> Job:
         """Return a job, or raise NotFound."""
@@ -113,8 +199,19 @@ class Jobs:
         result: bytes | None = rows[0][0]
         return result
 
+    def failure(self, id: int) -> Message | None:
+        """Return the message with which the job has failed. Old jobs have only its text."""
+        rows = self._database.query("SELECT failure FROM jobs WHERE id = ?", id)
+        stored = rows[0][0]
+        return Message.from_json(stored) if stored else None
+
     def _select(self, condition: str, *values: object) -> list[Job]:
-        self._fail_dead_jobs()
+        if not self._database.path.exists():  # Asking does not turn a folder into a workspace.
+            return []
+
+        with suppress(Unwritable, OSError):  # A read-only workspace shows them as they are.
+            self._fail_dead_jobs()
+
         sql = f"SELECT {_COLUMNS} FROM jobs WHERE index_name = ? AND {condition} ORDER BY id DESC"
         rows = self._database.query(sql, self._index, *values)
         return [_job_of(row) for row in rows]
@@ -122,24 +219,60 @@ class Jobs:
     def _fail_dead_jobs(self) -> None:
         """End the jobs whose process is gone. A killed one cannot say so itself."""
         for (id,) in self._database.query("SELECT id FROM jobs WHERE state = 'running'"):
-            if not self.process(id):
-                self.end(id, "failed", str(DIED))
+            if not self.process(id) and not self._is_held(id):
+                self.end(id, "failed", DIED)
+                self._lock_file(id).unlink(missing_ok=True)
+
+    def _is_held(self, id: int) -> bool:
+        try:
+            with FileLock(self._lock_file(id), timeout=0):
+                return False
+        except Timeout:
+            return True
+
+    def _lock_file(self, id: int) -> Path:
+        return self._database.path.with_name(f"job-{id}.lock")
+
+    def _forget_oldest(self, action: str) -> None:
+        """Delete the jobs of an action that are neither among the latest nor a day's longest."""
+        self._database.execute(
+            """
+            WITH ranked AS (
+                SELECT id, started,
+                    row_number() OVER (ORDER BY id DESC) AS by_age,
+                    row_number() OVER (
+                        PARTITION BY date(started, 'unixepoch') ORDER BY ended - started DESC
+                    ) AS by_length
+                FROM jobs WHERE index_name = ? AND action = ?
+            )
+            DELETE FROM jobs WHERE state != 'running' AND id IN (
+                SELECT id FROM ranked WHERE by_age > ? AND (by_length > 1 OR started < ?)
+            )
+            """,
+            self._index,
+            action,
+            KEPT,
+            time.time() - LONGEST_KEPT_DAYS * _DAY,
+        )
 
 
-def _job_of(row: tuple[Any, ...]) -> Job:
+def _job_of(values: tuple[Any, ...]) -> Job:
     """Build a job from a row of _COLUMNS."""
-    id, action, arguments, user, then, state, error, started, ended, step, done, total = row
+    row = dict(zip(_COLUMNS.split(", "), values, strict=True))
     return Job(
-        id=id,
-        action=action,
-        arguments=json.loads(arguments),
-        user=user,
-        then=then.replace("{job}", str(id)),
-        state=state,
-        progress=Progress(step, done, total),
-        error=error,
-        started=datetime.fromtimestamp(started, UTC),
-        ended=datetime.fromtimestamp(ended, UTC) if ended else None,
+        id=row["id"],
+        action=row["action"],
+        arguments=json.loads(row["arguments"]),
+        user=row["user"],
+        origin=row["origin"],
+        then=row["then_page"].replace("{job}", str(row["id"])),
+        background=bool(row["process"]),
+        state=row["state"],
+        stopping=bool(row["stopping"]),
+        progress=Progress(row["step"], row["done"], row["total"], row["subject"]),
+        error=row["error"],
+        started=datetime.fromtimestamp(row["started"], UTC),
+        ended=datetime.fromtimestamp(row["ended"], UTC) if row["ended"] else None,
     )
 
 

@@ -2,39 +2,17 @@
 
 import gc
 import signal
-import sqlite3
 import sys
-import time
-
-import msgspec
+from contextlib import suppress
 
 import pagesieve
+from pagesieve.app.actions.job_run import EXPECTED_ERRORS, JobRun
 from pagesieve.app.actions.jobs import typed_arguments
-from pagesieve.plugin.errors import PagesieveError
 from pagesieve.store.jobs import Jobs
-from pagesieve.store.progress import Progress
 from pagesieve.store.workspace import Workspace
 
-_REPORT_SECONDS = 0.3
 # A job makes many objects and few cycles, so it looks for those far less often than Python would.
 _OBJECTS_BETWEEN_COLLECTIONS = 50_000
-
-
-class ProgressWriter:
-    """Writes a job's progress into its row: each new step, and otherwise only now and then."""
-
-    def __init__(self, jobs: Jobs, job_id: int) -> None:
-        self._jobs = jobs
-        self._job_id = job_id
-        self._step = ""
-        self._written = 0.0
-
-    def __call__(self, progress: Progress) -> None:
-        now = time.monotonic()
-        if progress.step != self._step or now - self._written > _REPORT_SECONDS:
-            self._step = progress.step
-            self._written = now
-            self._jobs.report(self._job_id, progress)
 
 
 def run_job(folder: str, index: str, job_id: int) -> None:
@@ -44,20 +22,16 @@ def run_job(folder: str, index: str, job_id: int) -> None:
 
     workspace = Workspace(folder, index=index)
     jobs = Jobs(workspace.database, index)
-    workspace.progress = ProgressWriter(jobs, job_id)
-    try:
-        with workspace.database.transaction():  # It waits until the row is committed.
-            job = jobs.find(job_id)
+    with workspace.database.transaction():  # It waits until the row is committed.
+        job = jobs.find(job_id)
+
+    def call(reporting: Workspace) -> object:
         action = getattr(pagesieve, job.action)
-        result = action(workspace, **typed_arguments(job.action, job.arguments))
-        jobs.end(job_id, "done", result=msgspec.json.encode(result, enc_hook=dict))
-    except KeyboardInterrupt:
-        jobs.end(job_id, "cancelled")
-    except PagesieveError as error:
-        # The message's id and arguments go where the result would, for the web to translate.
-        jobs.end(job_id, "failed", str(error), result=error.message.to_json())
-    except (OSError, sqlite3.DatabaseError) as error:
-        jobs.end(job_id, "failed", str(error))
+        return action(reporting, **typed_arguments(job.action, job.arguments))
+
+    # The row says how it has ended. Only a bug goes on into the log.
+    with suppress(KeyboardInterrupt, *EXPECTED_ERRORS):
+        JobRun(workspace, make_row=lambda: job_id).run(call)
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""Actions on jobs: API calls that run in a process of their own, and outlive their caller."""
+"""Actions on jobs: starting one in the background, and following or cancelling any."""
 
 import inspect
 import os
@@ -6,6 +6,7 @@ import signal
 import subprocess
 import sys
 import threading
+import time
 from collections.abc import Mapping
 from contextlib import suppress
 from typing import Any, get_type_hints
@@ -39,13 +40,15 @@ ACTIONS = {
     "merge_topics": "admin",
     "nest_topic": "admin",
 }
-"""What may run as a job, each with the role that it takes on the web."""
+"""What may run in the background, each with the role that it takes on the web."""
 MAX_RUNNING = 4
+"""How many jobs may run in the background. Those of commands and Python calls do not count."""
 # Jobs come from the web. So they name no file and no scheduler, and crawl no faster than the
 # settings say.
 _FORBIDDEN_ARGUMENTS = {"workspace", "seeds", "cluster", "delay"}
 # How long a cancelled job has to end by itself, before it is killed.
 _GRACE_SECONDS = 3
+_POLL_SECONDS = 0.1
 
 
 def start_job(
@@ -63,7 +66,7 @@ def start_job(
 
     jobs = _jobs(workspace)
     with workspace.database.transaction():
-        running = [job for job in jobs.latest() if job.state == "running"]
+        running = [job for job in jobs.latest() if job.state == "running" and job.background]
         for job in running:
             if job.action == action and job.arguments == stored_arguments and job.user == user:
                 return job
@@ -72,7 +75,14 @@ def start_job(
                 "{limit} jobs are running, which is the limit. Wait for one, or cancel it.",
                 limit=MAX_RUNNING,
             )
-        job_id = jobs.add(action, stored_arguments, user, then)
+        job_id = jobs.add(
+            action,
+            stored_arguments,
+            user=user,
+            origin="web" if user else "python",
+            started=time.time(),
+            then=then,
+        )
         process = _start_process(workspace, job_id)
         jobs.set_process(job_id, process.pid)
 
@@ -91,10 +101,10 @@ def list_jobs(workspace: Workspace) -> list[Job]:
 
 
 def job_result(workspace: Workspace, id: int) -> Any:
-    """Return what the job's function returned, or None unless it is done."""
+    """Return what the job's function returned, or None. A job that has failed may have a result."""
     job = get_job(workspace, id)
     result = _jobs(workspace).result(id)
-    if job.state == "failed" or not result:
+    if not result:
         return None
     return msgspec.json.decode(
         result,
@@ -104,25 +114,35 @@ def job_result(workspace: Workspace, id: int) -> Any:
 
 
 def job_error(workspace: Workspace, id: int) -> Message | None:
-    """Return the message with which a job has failed, if it was an error of ours."""
-    if get_job(workspace, id).state != "failed":
-        return None
-    stored = _jobs(workspace).result(id)
-    return Message.from_json(stored) if stored else None
+    """Return the message with which a job has failed."""
+    job = get_job(workspace, id)
+    return _jobs(workspace).failure(job.id)
 
 
 def cancel_job(workspace: Workspace, id: int) -> Job:
-    """Stop a job. What it has finished is kept."""
+    """Stop a job. What it has finished is kept.
+
+    One that runs in a command or a Python program gets no signal, as the process is not its own.
+    It stops when it next reports progress, and is `stopping` until then.
+    """
     jobs = _jobs(workspace)
-    process = jobs.process(id) if jobs.find(id).state == "running" else None
+    job = jobs.find(id)
+    if job.state != "running":
+        return job
+
+    process = jobs.process(id)
     if process:
         jobs.end(id, "cancelled")
-        with suppress(psutil.NoSuchProcess, ProcessLookupError):
-            process.send_signal(signal.SIGINT)
-            _, still_alive = psutil.wait_procs([process], _GRACE_SECONDS)
-            if still_alive:
-                os.killpg(process.pid, signal.SIGKILL)
+        _end_process(process)
+    else:
+        jobs.ask_to_stop(id)
+        _wait_for_end(jobs, id)
     return jobs.find(id)
+
+
+def role_for(action: str) -> str:
+    """Name the role that may see and cancel the jobs of an action."""
+    return ACTIONS.get(action, "operator")
 
 
 def typed_arguments(action: str, given: Mapping[str, Any]) -> dict[str, Any]:
@@ -151,6 +171,22 @@ def typed_arguments(action: str, given: Mapping[str, Any]) -> dict[str, Any]:
             "The action {action!r} is {cause}.", action=action, cause=error
         ) from None
     return typed
+
+
+def _end_process(process: psutil.Process) -> None:
+    """Interrupt a job's own process, which leads its group, and kill the group if that fails."""
+    with suppress(psutil.NoSuchProcess, ProcessLookupError):
+        process.send_signal(signal.SIGINT)
+        _, still_alive = psutil.wait_procs([process], _GRACE_SECONDS)
+        if still_alive:
+            os.killpg(process.pid, signal.SIGKILL)
+
+
+def _wait_for_end(jobs: Jobs, id: int) -> None:
+    """Give a job a moment to end."""
+    deadline = time.monotonic() + _GRACE_SECONDS
+    while jobs.find(id).state == "running" and time.monotonic() < deadline:
+        time.sleep(_POLL_SECONDS)
 
 
 def _start_process(workspace: Workspace, job_id: int) -> subprocess.Popen[bytes]:

@@ -10,6 +10,9 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import typer
 
 import pagesieve
+from pagesieve.app.actions.job_origin import started_from
+from pagesieve.plugin.errors import PagesieveError
+from pagesieve.plugin.messages import Message
 
 if TYPE_CHECKING:
     from pagesieve.app.cli.progress import ProgressLine
@@ -79,6 +82,11 @@ class Run:
         self.progress.close()
         print(text.translate(_CONTROL_TO_SPACE), file=sys.stderr)
 
+    def fail_if(self, failure: Message | None) -> None:
+        """End the command with an error, if the result that it has shown is a failure."""
+        if failure:
+            raise PagesieveError(failure)
+
     def note_if_outdated(self) -> None:
         """Say on standard error what the index is missing, if it has an earlier schema."""
         from pagesieve.store.solr.check import upgrade_advice
@@ -115,7 +123,8 @@ def command(
             progress = ProgressLine()
             try:
                 workspace = pagesieve.Workspace(index=index, solr=solr, progress=progress.update)
-                function(Run(workspace, as_json, progress), **options)
+                with started_from("terminal" if _has_terminal() else "script"):
+                    function(Run(workspace, as_json, progress), **options)
             finally:
                 progress.close()
 
@@ -129,3 +138,8 @@ def command(
         parent.command(name, context_settings=context_settings)(start)
 
     return register
+
+
+def _has_terminal() -> bool:
+    """Tell whether a person runs the command, and not a timer or a service."""
+    return any(stream and stream.isatty() for stream in (sys.stdin, sys.stdout, sys.stderr))

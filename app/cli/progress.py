@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     import rich.progress
 
 _SECONDS_BETWEEN_LOG_LINES = 10
+_LONGEST_SUBJECT = 100
 
 
 class ProgressLine:
@@ -18,6 +19,7 @@ class ProgressLine:
     def __init__(self) -> None:
         self._bar: rich.progress.Progress | None = None
         self._last_logged = time.monotonic()
+        self._last_line = ""
 
     def update(self, progress: Progress) -> None:
         """Show the step that is running, and how much of it is done."""
@@ -28,6 +30,8 @@ class ProgressLine:
         text = f"{progress.step}: {progress.done:,}"
         if progress.total is not None:
             text += f" of {progress.total:,}"
+        if progress.subject:
+            text += f" ({_one_line(progress.subject)})"
 
         if sys.stderr.isatty():
             self._draw(text, progress)
@@ -47,14 +51,23 @@ class ProgressLine:
         self._bar.update(task, description=text, completed=progress.done, total=progress.total)
 
     def _log(self, text: str) -> None:
-        if time.monotonic() - self._last_logged > _SECONDS_BETWEEN_LOG_LINES:
+        is_due = time.monotonic() - self._last_logged > _SECONDS_BETWEEN_LOG_LINES
+        if is_due and text != self._last_line:
             self._say(text)
 
     def _say(self, text: str) -> None:
         """Print a line that stays."""
         self.close()
         self._last_logged = time.monotonic()
+        self._last_line = text
         print(text, file=sys.stderr, flush=True)
+
+
+def _one_line(subject: str) -> str:
+    """Cut a subject short, and take out what could steer the terminal."""
+    if len(subject) > _LONGEST_SUBJECT:
+        subject = subject[:_LONGEST_SUBJECT] + "…"
+    return "".join(character if character.isprintable() else " " for character in subject)
 
 
 def _start_bar() -> "rich.progress.Progress":

@@ -6,6 +6,7 @@ from contextlib import contextmanager, nullcontext
 
 from filelock import FileLock, Timeout
 
+from pagesieve.app.actions.recorded import recorded
 from pagesieve.app.actions.models.models import add_topics_of
 from pagesieve.indexer.removals import enforce_removals, removed_but_indexed
 from pagesieve.indexer.rescoring.pending_changes import apply_pending
@@ -23,7 +24,11 @@ from pagesieve.store.solr.ownership import Ownership
 from pagesieve.store.solr.page_queries import judged_by, not_judged_by
 from pagesieve.store.workspace import Workspace
 
+# While it waits for its turn, a re-score says so this often, and so notices if it is cancelled.
+_WAITING_SECONDS = 1
 
+
+@recorded
 def rescore(
     workspace: Workspace,
     *,
@@ -37,7 +42,7 @@ def rescore(
     Only what differs is written. With no `model`, it finishes a re-score that has crashed, or
     else applies the model in use.
     """
-    with nullcontext() if dry_run else _take_turn(workspace):
+    with nullcontext() if dry_run else take_turn(workspace):
         # `new_model` is empty if the model in use stays.
         new_model = model
         if not model and not set:
@@ -57,7 +62,7 @@ def rescore(
             if dry_run:
                 summary.removed = len(removed_but_indexed(workspace, index))
             else:
-                _prepare(workspace, index, page_set)
+                prepare_to_write(workspace, index, page_set)
                 summary.removed = enforce_removals(workspace, index)
                 if new_model:
                     add_topics_of(workspace, new_model)
@@ -87,24 +92,27 @@ def last_rescore(workspace: Workspace) -> str:
 
 
 @contextmanager
-def _take_turn(workspace: Workspace) -> Iterator[None]:
+def take_turn(workspace: Workspace) -> Iterator[None]:
     """Wait until no other re-score runs on the index, and keep others waiting.
 
     Two runs with different models would leave a mixture of their verdicts.
     """
     make_folder(workspace.home)
     lock = FileLock(workspace.home / f"rescore-{workspace.index_name}.lock")
-    try:
-        acquired = lock.acquire(timeout=0)
-    except Timeout:
-        workspace.progress(Progress("Waiting for another re-score"))
-        acquired = lock.acquire()
+    seconds = 0
+    while True:
+        try:
+            acquired = lock.acquire(timeout=seconds)
+            break
+        except Timeout:
+            workspace.progress(Progress("Waiting for another re-score"))
+            seconds = _WAITING_SECONDS
 
     with acquired:
         yield
 
 
-def _prepare(workspace: Workspace, index: Index, page_set: PageSet | None) -> None:
+def prepare_to_write(workspace: Workspace, index: Index, page_set: PageSet | None) -> None:
     """Check that the pages can be written, and make all of them visible to the re-score."""
     index.require_safe_updates()
     index.commit()

@@ -3,7 +3,7 @@
 from fastapi import Response
 
 import pagesieve
-from pagesieve.app.actions.jobs import ACTIONS, job_error
+from pagesieve.app.actions.jobs import job_error, role_for
 from pagesieve.app.actions.models.models import ModelInfo
 from pagesieve.app.web.access import require, routes
 from pagesieve.app.web.visit import CurrentVisit, Visit
@@ -15,9 +15,23 @@ _JOBS_SHOWN = 100
 
 
 @router.get("")
-def list_jobs(visit: CurrentVisit) -> Response:
+def list_jobs(visit: CurrentVisit, action: str = "", before: int = 0) -> Response:
+    """List the jobs of one action or of all, from the newest or from below the id `before`."""
     jobs = allowed_jobs(visit)
-    return visit.page("jobs/list.html", jobs=jobs[:_JOBS_SHOWN])
+    actions = sorted({job.action for job in jobs})
+    if action:
+        jobs = [job for job in jobs if job.action == action]
+    if before:
+        jobs = [job for job in jobs if job.id < before]
+
+    return visit.page(
+        "jobs/list.html",
+        jobs=jobs[:_JOBS_SHOWN],
+        has_older=len(jobs) > _JOBS_SHOWN,
+        actions=actions,
+        action=action,
+        before=before,
+    )
 
 
 @router.get("/{id}")
@@ -41,16 +55,15 @@ def cancel_job(visit: CurrentVisit, id: int) -> Response:
 
 
 def allowed_jobs(visit: Visit) -> list[Job]:
-    """List the jobs that this user could have started, newest first."""
+    """List the jobs that this user's role may see, newest first."""
     jobs = pagesieve.list_jobs(visit.workspace)
-    return [job for job in jobs if visit.may(ACTIONS[job.action])]
+    return [job for job in jobs if visit.may(role_for(job.action))]
 
 
 def allowed_job(visit: Visit, id: int) -> Job:
-    """Return a job. Only those who could have started it may see and cancel it."""
+    """Return a job. Only those with its role may see and cancel it."""
     job = pagesieve.get_job(visit.workspace, id)
-    role = ACTIONS[job.action]
-    require(visit, role)
+    require(visit, role_for(job.action))
     return job
 
 

@@ -76,6 +76,7 @@ class ForeignIndex(Index):
         self._resends_host = False
         self._safe_up_to = -1  # Every page up to this version is known to survive an update.
         self._small_checks = 0
+        self._expects_few_changes = False
 
     def __reduce__(self) -> tuple[object, ...]:
         return ForeignIndex, (self.server, self.name, self.schema, self.mapping)
@@ -213,6 +214,10 @@ class ForeignIndex(Index):
         self.commit()  # Or a field that only uncommitted pages use would go unseen.
         self.require_no_hazard(self.inspect().index_hazards())
 
+    def expect_few_changes(self) -> None:
+        """Check only the pages that are written from now on, and never read all of them."""
+        self._expects_few_changes = True
+
     def _require_harmless(self, pages: Sequence[IndexedPage]) -> None:
         """Raise unless an update would leave all else in these pages as it is."""
         if not self.holds_decisions:
@@ -224,7 +229,8 @@ class ForeignIndex(Index):
 
         self.commit()  # An inspection sees only what is committed.
         inspection = self.inspect()
-        if len(unchecked) <= _FEW_PAGES and self._small_checks < _FEW_CHECKS:
+        is_small = len(unchecked) <= _FEW_PAGES and self._small_checks < _FEW_CHECKS
+        if is_small or self._expects_few_changes:
             self.require_no_hazard(inspection.hazards(unchecked))
             self._small_checks += 1
         else:

@@ -49,7 +49,7 @@ def start_job(visit: CurrentVisit, new: NewJob, response: Response) -> Job:
 
 @router.get("/{id}")
 def get_job(visit: CurrentVisit, id: int) -> JobWithResult:
-    """With its progress and, once it is done, what the function returned."""
+    """With its progress and, once it has ended, what the function returned."""
     job = allowed_job(visit, id)
     job_fields = {field.name: getattr(job, field.name) for field in fields(job)}
 

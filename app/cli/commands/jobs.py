@@ -1,0 +1,24 @@
+"""`pagesieve jobs`."""
+
+from typing import Annotated
+
+from typer import Option
+
+import pagesieve
+from pagesieve.app.cli.command import Run, command, group
+from pagesieve.app.cli.output.jobs import format_job
+
+commands = group()
+
+
+@command(commands, "jobs")
+def list_jobs(
+    run: Run,
+    limit: Annotated[int, Option(min=1, help="How many jobs to list.")] = 20,
+) -> None:
+    """List the latest crawls, re-scores and other long runs, newest first."""
+    jobs = pagesieve.list_jobs(run.workspace)
+    for job in jobs[:limit]:
+        run.show(job, format_job)
+    if not jobs:
+        run.note("No job has run yet.")
