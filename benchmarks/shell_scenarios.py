@@ -41,6 +41,7 @@ def filling(watch: Stopwatch, given: Inputs) -> None:
         "train laws --set laws --base none", note="one set"
     )  # Only it has pages left to be tested on.
     run("rescore --model own")
+    run("jobs")
     run("users add admin")
     run("sample draw check --model laws --site bundestag --size 20")
 

@@ -2,10 +2,9 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, field
 
 from pagesieve.indexer.loss_guard.guard import Change, find_mass_loss
-from pagesieve.indexer.summary import IndexingSummary
+from pagesieve.indexer.summary import CopySummary
 from pagesieve.indexer.writer import delete_pages, judge_pages, remember_first_seen, write_pages
 from pagesieve.plugin.model import Model
 from pagesieve.plugin.page import Page
@@ -16,19 +15,6 @@ from pagesieve.store.progress import Progress
 from pagesieve.store.solr.fields import IndexedPage
 from pagesieve.store.solr.index import Index
 from pagesieve.store.workspace import Workspace
-
-
-@dataclass(slots=True)
-class CopySummary(IndexingSummary):
-    """What a copy has done."""
-
-    source: str = ""
-    written: int = 0
-    """Pages that were new or had changed."""
-    deleted: int = 0
-    """Pages that have left the source."""
-    held_back: Counter[str] = field(default_factory=Counter)
-    """By site, the pages that stay as they were because too many would have been lost."""
 
 
 class Copier:

@@ -22,3 +22,16 @@ class IndexingSummary:
             self.relevant += 1
         if decision.unclassified:
             self.unclassified[decision.unclassified] += 1
+
+
+@dataclass(slots=True)
+class CopySummary(IndexingSummary):
+    """What a copy has done."""
+
+    source: str = ""
+    written: int = 0
+    """Pages that were new or had changed."""
+    deleted: int = 0
+    """Pages that have left the source."""
+    held_back: Counter[str] = field(default_factory=Counter)
+    """By site, the pages that stay as they were because too many would have been lost."""

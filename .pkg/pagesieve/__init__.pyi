@@ -49,6 +49,7 @@ from .app.actions.index.solr import start_solr as start_solr
 from .app.actions.index.solr import stop_solr as stop_solr
 from .app.actions.index.take_over import take_over as take_over
 from .app.actions.index.upgrade import upgrade_index as upgrade_index
+from .app.actions.index.watch import watch as watch
 from .app.actions.index.why import why as why
 from .app.actions.jobs import cancel_job as cancel_job
 from .app.actions.jobs import get_job as get_job

@@ -11,6 +11,7 @@ from filelock import FileLock, Timeout
 
 from pagesieve.app.actions.arguments import listed
 from pagesieve.app.actions.index.add_pages import adding_pages
+from pagesieve.app.actions.recorded import recorded
 from pagesieve.indexer.crawl.launch import run_crawl
 from pagesieve.indexer.crawl.plan import CrawlPlan, CrawlSummary
 from pagesieve.indexer.crawl.schedule import resting_until
@@ -27,6 +28,7 @@ from pagesieve.store.urls import host_of
 from pagesieve.store.workspace import Workspace
 
 
+@recorded
 def crawl(
     workspace: Workspace,
     urls: Sequence[str] = (),

@@ -3,12 +3,14 @@
 import time
 from dataclasses import replace
 
+from pagesieve.app.actions.recorded import recorded
 from pagesieve.indexer.encoding import EncodeSummary, IndexEncoder
 from pagesieve.indexer.rescoring.slices import workers
 from pagesieve.store.labels.set_pages import PageScan
 from pagesieve.store.workspace import Workspace
 
 
+@recorded
 def encode(
     workspace: Workspace, *, set: str | None = None, cluster: str | None = None
 ) -> EncodeSummary:

@@ -10,6 +10,7 @@ from typing import Any
 from pagesieve.app.actions.arguments import listed
 from pagesieve.app.actions.index.add_pages import adding_pages
 from pagesieve.app.actions.index.public_addresses import public_urls
+from pagesieve.app.actions.recorded import recorded
 from pagesieve.indexer.importer import ImportSummary, import_entries
 from pagesieve.indexer.ocr.scan_reader import ScanReader
 from pagesieve.indexer.sources.documents import read_all
@@ -21,6 +22,7 @@ from pagesieve.store.labels.set_pages import pages_in
 from pagesieve.store.workspace import Workspace
 
 
+@recorded
 def import_pages(
     workspace: Workspace,
     files: Sequence[str | os.PathLike[str]],

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from pagesieve.app.actions.arguments import typed_page
 from pagesieve.app.actions.index.public_addresses import page_at, public_urls
+from pagesieve.app.actions.recorded import recorded
 from pagesieve.indexer.removals import enforce_removals
 from pagesieve.plugin.errors import PagesieveError
 from pagesieve.store.crawl.page_moves import PageMoves, present_address
@@ -25,6 +26,7 @@ class Removal:
     pages: int
 
 
+@recorded
 def remove(workspace: Workspace, target: str, *, forget: bool = False) -> Removal:
     """Take a URL, or all pages of a site or host, out of the index.
 

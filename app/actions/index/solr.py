@@ -2,8 +2,9 @@
 
 from dataclasses import dataclass, field
 from http import HTTPStatus
-from typing import TYPE_CHECKING
 
+from pagesieve.app.actions.recorded import recorded
+from pagesieve.indexer.summary import CopySummary
 from pagesieve.plugin.errors import PagesieveError
 from pagesieve.store.names import checked_name
 from pagesieve.store.solr.check import Checkup, check_index, upgrade_advice
@@ -16,9 +17,6 @@ from pagesieve.store.solr.open_index import open_index, open_to_count
 from pagesieve.store.solr.server import SolrServer
 from pagesieve.store.solr.session import SolrDown, SolrError
 from pagesieve.store.workspace import Workspace
-
-if TYPE_CHECKING:
-    from pagesieve.indexer.solr_copy import CopySummary
 
 
 @dataclass(frozen=True, slots=True)
@@ -93,9 +91,10 @@ def set_up_solr(workspace: Workspace) -> Setup:
     return Setup(index.name, own_fields)
 
 
+@recorded
 def copy_index(
     workspace: Workspace, source: str, *, model: str | None = None, allow_removals: bool = False
-) -> "CopySummary":
+) -> CopySummary:
     """Judge and index the pages of another index, given by name or URL.
 
     Run again, it follows changes and deletions. A mass loss is held back unless `allow_removals`.

@@ -2,6 +2,7 @@
 
 from filelock import FileLock, Timeout
 
+from pagesieve.app.actions.recorded import recorded
 from pagesieve.indexer.upgrade import Upgrade, UpgradeSummary
 from pagesieve.plugin.errors import PagesieveError
 from pagesieve.store.folders import make_folder
@@ -9,6 +10,7 @@ from pagesieve.store.solr.foreign.index import ForeignIndex
 from pagesieve.store.workspace import Workspace
 
 
+@recorded
 def upgrade_index(workspace: Workspace) -> UpgradeSummary:
     """Rebuild the index with the newest schema, from what it stores, while it stays in use.
 

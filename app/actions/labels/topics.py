@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from pagesieve.app.actions.recorded import recorded
 from pagesieve.plugin.errors import PagesieveError
 from pagesieve.plugin.messages import Message
 from pagesieve.store.labels.label_store import count_labels_with
@@ -91,6 +92,7 @@ def rename_topic(
     return workspace.topics().by_id[topic_id]
 
 
+@recorded
 def merge_topics(workspace: Workspace, topic: str, into: str) -> TopicChange:
     """Make one topic of two, for good.
 
@@ -107,6 +109,7 @@ def merge_topics(workspace: Workspace, topic: str, into: str) -> TopicChange:
     return _update_indexes(workspace, indexes, survivor)
 
 
+@recorded
 def nest_topic(workspace: Workspace, topic: str, parent: str | None) -> TopicChange:
     """Put a topic under a parent, whose pages its own then are too. None puts it at the top."""
     indexes = own_indexes(workspace)

@@ -9,6 +9,7 @@ import numpy as np
 
 from pagesieve.app.actions.arguments import listed
 from pagesieve.app.actions.models.compare_commands import commands_for
+from pagesieve.app.actions.recorded import recorded
 from pagesieve.plugin.errors import PagesieveError
 from pagesieve.plugin.messages import Message
 from pagesieve.plugin.model import Model
@@ -56,6 +57,7 @@ class Comparison:
     """What makes the best row from all the pages of the training sets, or puts it to use."""
 
 
+@recorded
 def compare(
     workspace: Workspace,
     *,

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from pagesieve.app.actions.arguments import listed
+from pagesieve.app.actions.recorded import recorded
 from pagesieve.plugin.errors import PagesieveError
 from pagesieve.plugin.text.stop_words import STOP_WORDS
 from pagesieve.store.cache.array_files import Arrays
@@ -15,6 +16,7 @@ from pagesieve.training.dictionary.methods import METHODS
 from pagesieve.training.dictionary.term_counts import TermCounts, WordRules
 
 
+@recorded
 def build_dictionary(
     workspace: Workspace,
     name: str,

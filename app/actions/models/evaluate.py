@@ -8,6 +8,7 @@ import numpy as np
 from msgspec import UNSET
 
 from pagesieve.app.actions.arguments import listed
+from pagesieve.app.actions.recorded import recorded
 from pagesieve.plugin.errors import PagesieveError
 from pagesieve.plugin.messages import Message
 from pagesieve.plugin.model import Model
@@ -55,6 +56,7 @@ class Evaluation:
     notes: tuple[str, ...]
 
 
+@recorded
 def evaluate(
     workspace: Workspace,
     model: str,

@@ -8,6 +8,7 @@ from pagesieve.app.actions.arguments import listed
 from pagesieve.app.actions.index.nearest_pages import record_learned_pages
 from pagesieve.app.actions.models.describe import describe_model
 from pagesieve.app.actions.models.models import ModelInfo, get_model
+from pagesieve.app.actions.recorded import recorded
 from pagesieve.plugin.errors import PagesieveError
 from pagesieve.plugin.model_record import ModelRecord, RecordedValidation
 from pagesieve.plugin.text.features import text_keys
@@ -29,6 +30,7 @@ class Trained:
     validation: Validation
 
 
+@recorded
 def train(
     workspace: Workspace,
     name: str,

@@ -22,8 +22,7 @@ if TYPE_CHECKING:
     from pagesieve.indexer.encoding import EncodeSummary
     from pagesieve.indexer.importer import ImportSummary
     from pagesieve.indexer.rescoring.summary import RescoreSummary, Shift
-    from pagesieve.indexer.solr_copy import CopySummary
-    from pagesieve.indexer.summary import IndexingSummary
+    from pagesieve.indexer.summary import CopySummary, IndexingSummary
 
 _SHIFTS_SHOWN = 25  # The sites, and the topics, that a re-score lists.
 # What to do about some of the reasons that a crawl counts.
