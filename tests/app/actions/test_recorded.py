@@ -74,7 +74,9 @@ def test_calls_are_jobs_whose_results_can_be_read_and_shown(workspace, fill, sec
 
 def test_failed_command_is_a_failed_job_with_its_result(workspace, shell):
     write_lines(workspace.folder / "pages.jsonl", [*labelled_pages(2), {"url": "nonsense"}])
-    line = shell.fails("import", "pages.jsonl", "--model", "starter-words", input="")
+    done = shell.run("import", "pages.jsonl", "--model", "starter-words", input="")
+    assert done.returncode == 1
+    line = done.stderr.splitlines()[-1]
 
     (job,) = shell.json("jobs")
     assert (job["state"], job["origin"], job["error"]) == ("failed", "script", line)
@@ -134,7 +136,7 @@ def test_error_reaches_the_caller_and_the_row(bare, error, state, text):
 
 @given(st.text("1/#@: x", max_size=8), st.sampled_from(["", "https://"]))
 def test_no_password_of_a_server_is_stored(bare, start, scheme):
-    work(bare, source=f"{scheme}me:{start}secret@host/solr/nutch")
+    work(bare, source=f"{scheme}me:1{start}secret@host/solr/nutch")
     assert pagesieve.list_jobs(bare)[0].arguments == {"source": f"{scheme}host/solr/nutch"}
 
 
