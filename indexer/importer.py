@@ -8,6 +8,7 @@ from pagesieve.indexer.sources.entries import BadEntry, Entry
 from pagesieve.indexer.summary import IndexingSummary
 from pagesieve.indexer.tables.unused import NOTHING_UNUSED, Unused
 from pagesieve.indexer.writer import judge_pages, write_pages
+from pagesieve.plugin.messages import Message
 from pagesieve.plugin.model import Model
 from pagesieve.plugin.page import Page
 from pagesieve.plugin.verdict import Verdict
@@ -34,6 +35,26 @@ class ImportSummary(IndexingSummary):
     """How many pages were imported without the date that came with them."""
     date_problems: list[str] = field(default_factory=list)
     """Where and why, for the first of them."""
+
+    @property
+    def failure(self) -> Message | None:
+        """Name the first problem, if the import must not count as a success."""
+        if not self.problems:
+            return None
+
+        left_out = self.left_out.total()
+        if left_out == 1:
+            return Message(
+                "{problem}. Left out 1 page in all, and imported {imported:,}.",
+                problem=self.problems[0],
+                imported=self.indexed,
+            )
+        return Message(
+            "{problem}. Left out {left_out:,} pages in all, and imported {imported:,}.",
+            problem=self.problems[0],
+            left_out=left_out,
+            imported=self.indexed,
+        )
 
     def note_remarks(self, entry: Entry) -> None:
         """Keep what came with a page and was not taken."""

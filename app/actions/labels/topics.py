@@ -23,6 +23,23 @@ class TopicChange:
     failed: dict[str, str]
     """Why the other indexes could not follow."""
 
+    @property
+    def failure(self) -> Message | None:
+        """Say which indexes the change has missed, if any."""
+        if not self.failed:
+            return None
+
+        # The message is built from its end, with a sentence for each index.
+        message = Message("Then run this command again.")
+        for index, reason in reversed(self.failed.items()):
+            message = Message(
+                "{index} still has the old topics: {reason} {rest}",
+                index=index,
+                reason=reason,
+                rest=message,
+            )
+        return message
+
 
 def list_topics(workspace: Workspace) -> list[Topic]:
     """List the topics, each followed by its subtopics."""

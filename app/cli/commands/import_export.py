@@ -9,7 +9,6 @@ import pagesieve
 from pagesieve.app.cli.command import Run, command, group
 from pagesieve.app.cli.options import ModelOption, SetOption
 from pagesieve.app.cli.output.indexing import format_import
-from pagesieve.plugin.errors import PagesieveError
 
 commands = group()
 
@@ -29,22 +28,7 @@ def import_pages(
     """Judge and index pages from files, with their labels."""
     summary = pagesieve.import_pages(run.workspace, files, model=model, public_url=public_url)
     run.show(summary, format_import)
-    if not summary.problems:
-        return
-
-    left_out = summary.left_out.total()
-    if left_out == 1:
-        raise PagesieveError(
-            "{problem}. Left out 1 page in all, and imported {imported:,}.",
-            problem=summary.problems[0],
-            imported=summary.indexed,
-        )
-    raise PagesieveError(
-        "{problem}. Left out {left_out:,} pages in all, and imported {imported:,}.",
-        problem=summary.problems[0],
-        left_out=left_out,
-        imported=summary.indexed,
-    )
+    run.fail_if(summary.failure)
 
 
 @command(commands, "export")

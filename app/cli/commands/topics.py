@@ -14,8 +14,6 @@ from pagesieve.app.cli.output.topics import (
     format_topic_renamed,
     format_topics_merged,
 )
-from pagesieve.plugin.errors import PagesieveError
-from pagesieve.plugin.messages import Message
 
 commands = group("topics", "List, add, rename, merge and nest topics.")
 
@@ -60,7 +58,7 @@ def merge_topics(run: Run, topic: str, into: str) -> None:
     before = run.workspace.topics()
     change = pagesieve.merge_topics(run.workspace, topic, into)
     run.say(format_topics_merged(topic, change, before), json=change)
-    _require_all_updated(change.failed)
+    run.fail_if(change.failure)
 
 
 @command(commands, "nest")
@@ -73,7 +71,7 @@ def nest_topic(
     before = run.workspace.topics()
     change = pagesieve.nest_topic(run.workspace, topic, parent)
     run.say(format_topic_nested(change, before), json=change)
-    _require_all_updated(change.failed)
+    run.fail_if(change.failure)
 
 
 @command(commands, "remove")
@@ -82,20 +80,3 @@ def remove_topic(run: Run, topic: str) -> None:
     before = run.workspace.topics()
     pagesieve.remove_topic(run.workspace, topic)
     run.say(format_topic_removed(topic, before), json={"removed": topic})
-
-
-def _require_all_updated(failures: dict[str, str]) -> None:
-    """Fail if a change has missed some indexes. `failures` has the reason for each of them."""
-    if not failures:
-        return
-
-    # The message is built from its end, with a sentence for each index.
-    message = Message("Then run this command again.")
-    for index, reason in reversed(failures.items()):
-        message = Message(
-            "{index} still has the old topics: {reason} {rest}",
-            index=index,
-            reason=reason,
-            rest=message,
-        )
-    raise PagesieveError(message)
