@@ -9,7 +9,8 @@ from pagesieve.store.solr.recent_writes import (
     sum_up_writes,
 )
 
-# From this share of the index on, a re-score of all pages is quicker than judging them singly.
+# A page of Nutch's costs about 10 ms by itself, and far less in a re-score of all pages. So from
+# roughly this share of the index on, that is quicker.
 _MANY_SHARE = 0.1
 _MANY_AT_LEAST = 1000
 

@@ -54,7 +54,6 @@ def test_pages_name_the_sites_and_work_by_keyboard_on_a_phone(web, browse):
         assert "town, <b>county</b>, c (+2)" in page.inner_text("table")
         assert "Zeitplan oder Skript (cron)" in page.inner_text("table")
         assert_accessible(page)
-        page.screenshot(path="/tmp/s17/jobs-list.png", full_page=True)  # SHOT
 
         page.get_by_label("Art des Auftrags").select_option("crawl")
         page.get_by_role("button", name="Diese Aufträge zeigen").press("Enter")
@@ -66,4 +65,3 @@ def test_pages_name_the_sites_and_work_by_keyboard_on_a_phone(web, browse):
             "Crawling: 6 of 40 town, <i>village</i>".split()
         )
         assert_accessible(page)
-        page.screenshot(path="/tmp/s17/jobs-job.png", full_page=True)  # SHOT
