@@ -42,8 +42,15 @@ def filling(watch: Stopwatch, given: Inputs) -> None:
     )  # Only it has pages left to be tested on.
     run("rescore --model own")
     run("jobs")
+    with watch.timing("watch()", note="its first round"):
+        pagesieve.watch(pagesieve.Workspace(watch.folder, progress=_stop_after_a_round))
     run("users add admin")
     run("sample draw check --model laws --site bundestag --size 20")
+
+
+def _stop_after_a_round(progress: pagesieve.Progress) -> None:
+    if progress.step.startswith("Watching,"):
+        raise KeyboardInterrupt
 
 
 def empty(watch: Stopwatch, name: str | None = None) -> None:
