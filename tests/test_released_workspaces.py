@@ -200,8 +200,8 @@ def test_workspace_with_a_running_local_solr_accounts_and_jobs_opens_whole(
         assert list(shell.json("solr", "start", "--index", "new")[0]["outdated"]) == ["pages"]
         web = start_web(workspace=pagesieve.Workspace(shell.folder))
         client = web.client("admin")
+        assert sum(job.origin == "web" for job in pagesieve.list_jobs(web.workspace)) == 4
         jobs = [f"/jobs/{job.id}" for job in pagesieve.list_jobs(web.workspace)]
-        assert len(jobs) == 4
         for path in (*jobs, "/training/models", "/training/review", "/operations/missing"):
             assert client.get(path).status_code == 200, path
     finally:
