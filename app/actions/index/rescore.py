@@ -6,8 +6,8 @@ from contextlib import contextmanager, nullcontext
 
 from filelock import FileLock, Timeout
 
-from pagesieve.app.actions.recorded import recorded
 from pagesieve.app.actions.models.models import add_topics_of
+from pagesieve.app.actions.recorded import recorded
 from pagesieve.indexer.removals import enforce_removals, removed_but_indexed
 from pagesieve.indexer.rescoring.pending_changes import apply_pending
 from pagesieve.indexer.rescoring.rescorer import Rescorer

@@ -1,6 +1,7 @@
 """The action that keeps judging what another program writes to an index."""
 
 import time
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from http import HTTPStatus
@@ -152,7 +153,7 @@ class _Watcher:
                 self._report()
         index.commit()
 
-    def _note_refusals(self, ids: list[str], errors: dict[str, Exception]) -> None:
+    def _note_refusals(self, ids: Sequence[str], errors: dict[str, Exception]) -> None:
         """Remember which of the pages could not be judged, and name the first new one."""
         newly_refused = [id for id in errors if id not in self._refused]
         if newly_refused:

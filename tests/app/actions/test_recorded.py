@@ -86,7 +86,9 @@ def test_failed_command_is_a_failed_job_with_its_result(workspace, shell):
 
 def test_killed_command_is_a_failed_job(workspace, shell, website):
     website.fallback = lambda _: time.sleep(30)
-    with shell.start("crawl", website.url, "--max-time", "60s", "--model", "starter-words") as crawl:
+    with shell.start(
+        "crawl", website.url, "--max-time", "60s", "--model", "starter-words"
+    ) as crawl:
         (job,) = until(lambda: pagesieve.list_jobs(workspace))
         assert (job.state, job.targets) == ("running", [website.url])
         crawl.send_signal(signal.SIGKILL)

@@ -61,7 +61,6 @@ def test_pages_name_the_sites_and_work_by_keyboard_on_a_phone(web, browse):
         assert page.locator("tbody tr").count() == 2
 
         page.goto(f"{web.url}/jobs/{running}?lang=en")
-        assert page.inner_text("#progress").split() == (
-            "Crawling: 6 of 40 town, <i>village</i>".split()
-        )
+        progress = " ".join(page.inner_text("#progress").split())
+        assert progress == "Crawling: 6 of 40 town, <i>village</i>"
         assert_accessible(page)
