@@ -91,7 +91,9 @@ def run_until(line, last_step):
 
     def connect(*arguments, connect=sqlite3.connect, **options):
         def trace(sql):
-            if not sql.startswith(("SELECT", "PRAGMA")) and (verb := sql[:24]) != last[-1]:
+            # How often a job reports its progress depends on the clock.
+            is_step = not sql.startswith(("SELECT", "PRAGMA", "UPDATE jobs"))
+            if is_step and (verb := sql[:24]) != last[-1]:
                 last.append(verb)
                 step()
 
