@@ -16,7 +16,7 @@ def end_running_work(snapshot: Database) -> None:
     resumed crawl would pass over what it has lately fetched.
     """
     for job, index in snapshot.query("SELECT id, index_name FROM jobs WHERE state = 'running'"):
-        Jobs(snapshot, index).end(job, "failed", str(DIED))
+        Jobs(snapshot, index).end(job, "failed", DIED)
 
     snapshot.execute(
         "UPDATE crawl_urls SET waiting = 1 WHERE state != 'not followed'"
