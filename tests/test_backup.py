@@ -198,7 +198,7 @@ def test_page_that_solr_has_not_committed_is_backed_up(workspace, fill, folder):
 
 def test_job_that_ran_is_not_the_copys_to_wait_for_or_cancel(workspace, folder, empty):
     jobs = Jobs(workspace.database, workspace.index_name)
-    job = jobs.add("rescore", {}, "", "")
+    job = jobs.add("rescore", {}, user="", origin="python", started=0)
     jobs.set_process(job, os.getpid())
 
     pagesieve.backup(workspace, folder)
