@@ -37,6 +37,6 @@ groups:
 
       - alert: JobFailed
         # A crawl fails with any of its sites, and those have the rules above.
-        expr: pagesieve_last_job_success{action=~"backup|rescore"} == 0
+        expr: pagesieve_last_job_success{action=~"backup|rescore|watch"} == 0
         annotations:
           summary: "The last {{ $labels.action }} has failed."

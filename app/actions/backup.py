@@ -7,6 +7,7 @@ from datetime import datetime
 from functools import partial
 from pathlib import Path
 
+from pagesieve.app.actions.recorded import recorded
 from pagesieve.plugin.errors import PagesieveError
 from pagesieve.store.backup.manifest import Manifest, SavedIndex, read_checked
 from pagesieve.store.backup.restore import Restore
@@ -34,6 +35,7 @@ class BackupSummary:
     """What the settings name that is not in the workspace. The backup lacks it."""
 
 
+@recorded
 def backup(workspace: Workspace, folder: str | os.PathLike[str]) -> BackupSummary:
     """Write the workspace and all its indexes into a new folder, while they stay in use."""
     path = Path(folder).resolve()

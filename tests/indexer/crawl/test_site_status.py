@@ -152,8 +152,8 @@ def test_list_marks_a_site_that_was_taken_out_and_reaches_those_not_on_it(worksp
     assert all(f"amt{number}.example 1" in listed for number in range(30))
     assert "stadt" not in pagesieve.metrics(workspace)
 
-    answer = client.submit("/operations/sites/stadt/restore", target="stadt")
-    assert "Not crawled yet" in said(answer)
+    answer = client.submit("/operations/restore", back="/operations/sites", target="stadt")
+    assert "stadt Not crawled yet" in said(answer)
 
 
 def test_status_and_metrics_answer_while_solr_is_away(tmp_path, shell):
