@@ -4,6 +4,7 @@ import re
 from contextlib import suppress
 from pathlib import Path
 from typing import Annotated, Literal
+from urllib.parse import quote
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 import msgspec
@@ -87,8 +88,9 @@ class WebSettings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 
     @property
     def prefix(self) -> str:
-        """The path of `url`, without a closing slash."""
-        return re.sub(r"^https?://[^/]+", "", self.url).rstrip("/")
+        """The path of `url` as browsers send it, without a closing slash."""
+        path = re.sub(r"^https?://[^/]+", "", self.url)
+        return quote(path.rstrip("/"))
 
     @property
     def zone(self) -> ZoneInfo:

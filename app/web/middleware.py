@@ -1,5 +1,7 @@
 """What holds for every request and answer: the path prefix and the security headers."""
 
+from urllib.parse import unquote
+
 from starlette.datastructures import MutableHeaders
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
@@ -20,7 +22,7 @@ class PrefixAndHeadersMiddleware:
 
     def __init__(self, app: ASGIApp, prefix: str) -> None:
         self._app = app
-        self._prefix = prefix
+        self._prefix = unquote(prefix)  # As the path of a request is.
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
