@@ -93,7 +93,9 @@ def _follow(
         try:
             answer = ask(address, cookies.header(address))
         except Skipped as skipped:
-            raise _failure(url, str(skipped)) from None
+            # A certificate is that of the server to which the redirects have led.
+            failed_url = address if str(skipped) == UNTRUSTED else url
+            raise _failure(failed_url, str(skipped)) from None
         has_new_cookie = cookies.take(address, answer.lines("Set-Cookie"))
 
         if answer.status in REDIRECTS and answer.headers.get("Location"):
@@ -152,7 +154,7 @@ def _failure(url: str, reason: str) -> PagesieveError:
         )
     if reason == UNTRUSTED:
         return PagesieveError(
-            "The certificate of {url} is not trusted, or is for another name."
+            "The certificate of {url} is not trusted, has expired, or is for another name."
             " If your own authority has issued it, name that in SSL_CERT_FILE.",
             url=url,
         )
