@@ -1,5 +1,6 @@
 """The columns of a label file: reads its rows, and writes a label as a row."""
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -26,6 +27,10 @@ _WITHDRAWN = "(withdrawn)"
 _FOR_NONE = frozenset(
     {_NONE, "none", "no", "no topics", "(keine)", "keine", "nein", "keine themen"}
 )
+# The ids that a German or English spreadsheet turns into a number, a date or a truth value.
+_MONTH = "(?:jan|feb|mar|mrz|apr|mai|may|jun|jul|aug|sep|oct|okt|nov|dec|dez)[a-z]*"
+_NUMBER_OR_DATE = rf"(?:[\d-]|{_MONTH}-)*\d|\d+-{_MONTH}|\d+e-?\d+"
+_NOT_KEPT_AS_TEXT = re.compile(f"{_NUMBER_OR_DATE}|true|false|wahr|falsch")
 
 
 @dataclass(frozen=True, slots=True)
@@ -221,6 +226,8 @@ def _list_cell(names: Sequence[str]) -> str:
     cell = "|".join(names)
     if cell and cell in _FOR_NONE | MISSING:
         return f"{cell}|"  # It is a topic that happens to be called "none" or "na".
+    if _NOT_KEPT_AS_TEXT.fullmatch(cell):
+        return f"{cell}|"
     return cell
 
 
