@@ -114,6 +114,18 @@ class Labels:
         rows = self._database.query(sql, self._index)
         return [page for (page,) in rows]
 
+    def rarely_labelled_pages(self, most: int) -> list[str]:
+        """List the pages whose own label has an answer that at `most` so many pages have."""
+        rows = self._database.query(
+            "SELECT DISTINCT page FROM page_labels WHERE index_name = ? AND (aspect, value) IN ("
+            " SELECT aspect, value FROM page_labels WHERE index_name = ?"
+            " GROUP BY aspect, value HAVING count(*) <= ?)",
+            self._index,
+            self._index,
+            most,
+        )
+        return [page for (page,) in rows]
+
     def of_page(self, page: PageKey, pinned_only: bool = False) -> Label:
         """Return the label that holds for one page, or NO_LABEL."""
         url, _site = page

@@ -1,9 +1,9 @@
 """Actions that sum up an index's labels: exactly if it is small, and from samples if not."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import lru_cache, partial
 from urllib.parse import urlsplit
 
 from pagesieve.store.labels.labels import Label
@@ -20,6 +20,9 @@ SMALL_INDEX = 10_000
 _SAMPLE_PER_SET = 300
 _SAMPLE_OF_OWN_LABELS = 1500
 _SAMPLE_FOR_SECTIONS = 3000
+
+_RARE_LABEL = 100
+"""Among 100,000 own labels, their sample would hold only one or two of so many pages."""
 
 _MOST_SECTIONS = 18
 
@@ -40,6 +43,16 @@ class LabelCounts:
     """Those whose topics are judged, even as none."""
     topics: dict[str, int]
     exact: bool
+
+
+@dataclass(frozen=True, slots=True)
+class _Group:
+    """Labelled pages, of which some are `drawn`. Each of those stands for `weight` pages."""
+
+    pages: int
+    drawn: list[PageKey]
+    weight: float
+    members_among: Callable[[Sequence[PageKey]], set[str]]
 
 
 def count_labels(workspace: Workspace, *, unseen_by: Sequence[str] = ()) -> LabelCounts:
@@ -169,33 +182,60 @@ def _every_page(index: Index) -> dict[PageKey, float]:
 def _labelled_sample(workspace: Workspace, _pages: int, _stamp: str) -> dict[PageKey, float]:
     """Draw labelled pages, and return how many pages each stands for.
 
-    Some come from the pages with labels of their own, and some from each labelled set. Three of
-    the trainers' pages ask for it, so it is kept until a label or the number of pages changes:
-    `_pages` and `_stamp` serve only as the key of the cache.
+    Three of the trainers' pages ask for it, so it is kept until a label or the number of pages
+    changes: `_pages` and `_stamp` serve only as the key of the cache.
     """
     index = workspace.index()
+    groups = [*_groups_by_own_label(workspace, index), *_groups_by_set(workspace, index)]
+    # A page counts in the smallest group that has it. The sample of a large one could miss the few
+    # pages of a new topic.
+    groups.sort(key=lambda group: group.pages)
+
     weights = {}
+    for number, group in enumerate(groups):
+        counted: set[str] = set()
+        for smaller in groups[:number]:
+            counted |= smaller.members_among(group.drawn)
 
-    with_own_label = workspace.labels().labelled_pages()
-    drawn = stable_sample(with_own_label, _SAMPLE_OF_OWN_LABELS)
-    for key in keys_among(index, drawn):
-        weights[key] = len(with_own_label) / len(drawn)
+        for url, site in group.drawn:
+            if url not in counted:
+                weights[url, site] = group.weight
+    return weights
 
+
+def _groups_by_own_label(workspace: Workspace, index: Index) -> Iterator[_Group]:
+    """Yield the pages whose own label says something rare, and the others with one of their own."""
+    labels = workspace.labels()
+    rare = set(labels.rarely_labelled_pages(_RARE_LABEL))
+    common = set(labels.labelled_pages()) - rare
+
+    for urls in filter(None, [rare, common]):
+        drawn = stable_sample(urls, _SAMPLE_OF_OWN_LABELS)
+        yield _Group(
+            pages=len(urls),
+            drawn=keys_among(index, drawn),
+            weight=len(urls) / len(drawn),
+            members_among=partial(_urls_among, urls),
+        )
+
+
+def _groups_by_set(workspace: Workspace, index: Index) -> Iterator[_Group]:
+    """Yield each labelled set that has pages."""
     sets = [page_set for page_set, _label in workspace.labels().labelled_sets()]
     sizes = []
     for page_set in sets:
         sizes.append(SetSize(page_set.rule, workspace.sets.kept(page_set), _SAMPLE_PER_SET))
     measure_sets(index, sizes)
 
-    for number, size in enumerate(sizes):
-        keys = keys_among(index, size.spread)
+    for page_set, size in zip(sets, sizes, strict=True):
+        if drawn := keys_among(index, size.spread):
+            yield _Group(
+                pages=size.pages,
+                drawn=drawn,
+                weight=size.pages / len(drawn),
+                members_among=partial(workspace.sets.members, page_set),
+            )
 
-        # A page counts in the first group that has it.
-        counted = set(with_own_label)
-        for earlier_set in sets[:number]:
-            counted |= workspace.sets.members(earlier_set, keys)
 
-        for url, site in keys:
-            if url not in counted:
-                weights[url, site] = size.pages / len(keys)
-    return weights
+def _urls_among(urls: set[str], keys: Sequence[PageKey]) -> set[str]:
+    return {url for url, _site in keys if url in urls}
