@@ -143,7 +143,7 @@ def test_readmes_and_trainers_examples_run(workspace, town, capsys):
 
 
 def test_examples_of_teaching_run(workspace, town):
-    pagesieve.crawl(workspace, list(town.values()))
+    pagesieve.crawl(workspace, list(town.values()), delay=0)
     follow("meaning.md", workspace.folder, town)
     assert "vereine" in pagesieve.get_model(workspace, "with-clubs").topics
     assert pagesieve.get_model(workspace, "sport").topics == ()
