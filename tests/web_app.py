@@ -122,9 +122,9 @@ def web(start_web, workspace):
 
 @pytest.fixture(scope="module")
 def chromium():
-    program = next(
-        filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None
-    )
+    # The headless shell is the same engine, and opens a page with a third of the work.
+    names = ["chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"]
+    program = next(filter(None, map(shutil.which, names)), None)
     if not program:
         pytest.skip("No Chromium or Chrome is on the PATH.")
     with sync_playwright() as playwright:
