@@ -30,13 +30,13 @@ http {{
         listen 127.0.0.1:{port} ssl;
         ssl_certificate server.pem;
         ssl_certificate_key server.pem;
-        {location}
+        {lines}
     }}
 }}
 """
 
 
-def documented_location():
+def documented_lines():
     return re.search(r"```nginx\n(.*?)```", MANUAL.read_text(), re.DOTALL)[1]
 
 
@@ -46,8 +46,8 @@ def free_port():
 
 
 @contextmanager
-def running_nginx(folder, port, location):
-    """Serve a `location` block over HTTPS. Gives the file of the authority to trust."""
+def running_nginx(folder, port, lines):
+    """Serve the lines of a `server` block over HTTPS. Gives the file of the authority to trust."""
     program = shutil.which("nginx", path=f"{os.environ['PATH']}:/usr/sbin")
     assert program, "These tests need nginx. On Debian: apt-get install nginx"
 
@@ -57,7 +57,7 @@ def running_nginx(folder, port, location):
     issued = authority.issue_cert("127.0.0.1")
     issued.private_key_and_cert_chain_pem.write_to_path(folder / "server.pem")
     configuration = folder / "nginx.conf"
-    configuration.write_text(_CONFIGURATION.format(port=port, location=location), encoding="utf-8")
+    configuration.write_text(_CONFIGURATION.format(port=port, lines=lines), encoding="utf-8")
 
     with subprocess.Popen([program, "-p", folder, "-c", configuration, "-e", "stderr"]) as process:
         try:

@@ -8,7 +8,7 @@ from urllib.parse import quote, urlsplit
 import feedparser
 import pytest
 from integration.link_walk import addresses_in, walk
-from integration.nginx import documented_location, free_port, running_nginx
+from integration.nginx import documented_lines, free_port, running_nginx
 from label_sheets import Sheet
 from playwright.sync_api import expect
 from samples import labelled_pages
@@ -50,9 +50,9 @@ def behind_nginx(workspace, fill, start_web, tmp_path):
             web = start_web(f'url = "https://127.0.0.1:{port}{prefix}/"')
 
             upstream = urlsplit(web.url).netloc + ("/" if takes_prefix_off else "")
-            location = documented_location().replace("127.0.0.1:8000", upstream)
-            location = location.replace("/umwelt", prefix)
-            ca_file = stack.enter_context(running_nginx(tmp_path / "nginx", port, location))
+            lines = documented_lines().replace("127.0.0.1:8000", upstream)
+            lines = lines.replace("/umwelt", prefix)
+            ca_file = stack.enter_context(running_nginx(tmp_path / "nginx", port, lines))
             return Proxied(web, f"https://127.0.0.1:{port}{quote(prefix)}", ca_file)
 
         yield start
@@ -150,6 +150,7 @@ def test_feed_api_and_invitation_name_the_public_address(workspace, behind_nginx
 
     assert client.get("/api/search").json()["total"] == len(PAGES)
     assert client.get("/api/openapi.json").status_code == 401
+    assert client.get("/metrics").status_code == 401  # Although nginx asks from loopback.
     token = Credentials(workspace.database, "token").issue(portal.web.user("trainer"))
     client.headers["Authorization"] = f"Bearer {token}"
     assert client.get("/api/openapi.json").json()["servers"] == [{"url": "/umwelt"}]
