@@ -1,5 +1,6 @@
 """LibreOffice Calc in German settings, worked by a macro as a person would work it."""
 
+import pytest
 import os
 import shutil
 import subprocess
@@ -58,7 +59,8 @@ def edit_in_calc(file, typed, folder):
     `typed` maps a cell's column and row, both counted from 0, to the text.
     """
     program = shutil.which("soffice")
-    assert program, "These tests need LibreOffice. On Debian: apt-get install libreoffice-calc"
+    if not program:
+        pytest.skip("These tests need LibreOffice. On Debian: apt-get install libreoffice-calc")
 
     opened_as = f"AsFormat({_text(_CSV)}, {_text(_OPEN_OPTIONS)})"
     steps = [

@@ -1,5 +1,6 @@
 """A real nginx with TLS on loopback, configured by the example in docs/web.md."""
 
+import pytest
 import os
 import re
 import shutil
@@ -49,7 +50,8 @@ def free_port():
 def running_nginx(folder, port, lines):
     """Serve the lines of a `server` block over HTTPS. Gives the file of the authority to trust."""
     program = shutil.which("nginx", path=f"{os.environ['PATH']}:/usr/sbin")
-    assert program, "These tests need nginx. On Debian: apt-get install nginx"
+    if not program:
+        pytest.skip("These tests need nginx. On Debian: apt-get install nginx")
 
     folder.mkdir()
     authority = trustme.CA()
