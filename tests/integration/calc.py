@@ -1,10 +1,11 @@
 """LibreOffice Calc in German settings, worked by a macro as a person would work it."""
 
-import pytest
 import os
 import shutil
 import subprocess
 from xml.sax.saxutils import escape
+
+import pytest
 
 # Separator, quote, character set, first line, columns' types, language, quote all text, and
 # whether to detect dates when opening. 76 is UTF-8, and 1 is Windows-1252.

@@ -1,6 +1,5 @@
 """A real nginx with TLS on loopback, configured by the example in docs/web.md."""
 
-import pytest
 import os
 import re
 import shutil
@@ -10,6 +9,7 @@ import time
 from contextlib import contextmanager
 from pathlib import Path
 
+import pytest
 import trustme
 
 MANUAL = Path(__file__).parents[2] / "docs" / "web.md"
