@@ -10,8 +10,8 @@ from starlette.requests import ClientDisconnect
 
 from pagesieve.app.web.error_pages import answer_failure
 from pagesieve.app.web.failures import ExpiredForm
-from pagesieve.app.web.unsent_forms import forget_unsent_form, unsent_form
-from pagesieve.app.web.visit import Refusal, Visit
+from pagesieve.app.web.unsent_forms import forget_unsent_form, unsent_form_to_show
+from pagesieve.app.web.visit import Visit
 from pagesieve.store.accounts.users import ROLES
 
 MAX_BODY = 8 * 1024 * 1024
@@ -67,7 +67,7 @@ class GuardedRoute(APIRoute):
 
             try:
                 await _admit(visit, self.access_rule)
-                unsent = _unsent_form_to_show(visit)
+                unsent = unsent_form_to_show(visit)
                 visit.refusal = visit.refusal or unsent
 
                 response = await handle(request)
@@ -92,15 +92,6 @@ async def _admit(visit: Visit, rule: str) -> None:
     # A browser sends cookies by itself, on another site's behalf too, but no token.
     if visit.changes_something and not visit.bearer:
         _require_own_form(visit)
-
-
-def _unsent_form_to_show(visit: Visit) -> Refusal | None:
-    """Return the form that the user had to leave on this page in order to sign in."""
-    if visit.changes_something or not visit.cookies["session"]:
-        return None
-
-    unsent = unsent_form(visit, visit.here)
-    return unsent if unsent and visit.user else None
 
 
 def _require_small_body(request: Request) -> None:

@@ -8,8 +8,9 @@ from starlette.types import Receive, Scope, Send
 
 from pagesieve.app.web.failures import ExpiredForm, Failure, explain
 from pagesieve.app.web.forms import typed_entries
+from pagesieve.app.web.refusal import Refusal
 from pagesieve.app.web.unsent_forms import comes_from_our_page, keep_unsent_form, not_sent_yet
-from pagesieve.app.web.visit import Refusal, Visit
+from pagesieve.app.web.visit import Visit
 
 _CONNECTION_KEYS = ("type", "asgi", "http_version", "scheme", "server", "client", "headers")
 """The parts of an ASGI scope that stay the same when another page is asked for."""
@@ -50,7 +51,7 @@ def _form_again(visit: Visit, failure: Failure) -> Response:
         status=failure.status,
         invalid=failure.invalid,
     )
-    return _FormAgain(visit.here, refusal)
+    return _FormAgain(visit.url(visit.here), refusal)
 
 
 def _error_page(visit: Visit, failure: Failure) -> Response:

@@ -9,8 +9,9 @@ from urllib.parse import parse_qsl, unquote
 from starlette.datastructures import FormData
 
 from pagesieve.app.web.forms import typed_entries
+from pagesieve.app.web.refusal import Refusal
 from pagesieve.app.web.short_memory import ShortMemory
-from pagesieve.app.web.visit import Refusal, Visit
+from pagesieve.app.web.visit import Visit
 from pagesieve.store.accounts.credentials import new_secret
 
 MAX_CHARACTERS = 1_000_000
@@ -70,6 +71,20 @@ def keep_unsent_form(visit: Visit) -> None:
 def unsent_form(visit: Visit, page: str) -> Refusal | None:
     """Return the form that this browser has left unsent on a page."""
     return _forms.find(visit.cookies[_COOKIE], _page_key(page))
+
+
+def unsent_form_to_show(visit: Visit) -> Refusal | None:
+    """Return the form that this user had to leave on this page in order to sign in."""
+    if visit.changes_something or not visit.cookies[_COOKIE]:
+        return None
+
+    unsent = unsent_form(visit, visit.here)
+    if not unsent or not visit.user:
+        return None
+
+    # On a shared computer, somebody else may be the next to sign in.
+    sender = unsent.typed.get("sender")
+    return None if sender and sender != visit.user.name else unsent
 
 
 def forget_unsent_form(visit: Visit) -> None:

@@ -1,7 +1,6 @@
 """One request as every handler sees it: who asks, in which language, and the ways to answer."""
 
 import hashlib
-import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -14,8 +13,9 @@ from starlette.datastructures import FormData
 
 from pagesieve.app.actions.jobs import start_job
 from pagesieve.app.web.cookies import Cookies
-from pagesieve.app.web.invalid_entries import InvalidEntry, advice_on_entries
+from pagesieve.app.web.invalid_entries import advice_on_entries
 from pagesieve.app.web.languages import LANGUAGES, preferred_language, translations
+from pagesieve.app.web.refusal import Refusal
 from pagesieve.app.web.templating import templates
 from pagesieve.app.web.theme.theme import Theme
 from pagesieve.store.accounts.credentials import Credentials
@@ -26,19 +26,6 @@ from pagesieve.store.workspace import Workspace
 
 _MAX_NOTICE = 600
 """The most characters of a notice, which travels to the next page in a cookie."""
-_FIELD_NAME = re.compile(r' name="(\w+)"')
-
-
-@dataclass(frozen=True, slots=True)
-class Refusal:
-    """A form that could not be carried out, with what was typed into it."""
-
-    action: str
-    """The path that the form was sent to."""
-    typed: FormData
-    message: str
-    status: int
-    invalid: tuple[InvalidEntry, ...] = ()
 
 
 @dataclass
@@ -62,6 +49,7 @@ class Visit:
 
     @property
     def is_api(self) -> bool:
+        """Whether the address is for programs, which send tokens and get errors as JSON."""
         path: str = self.request.scope["path"]
         return path.startswith("/api/") or path == "/metrics"
 
@@ -264,14 +252,9 @@ class Visit:
     def enter_form(self, action: str, about: str | None = None) -> str:
         """Note which form a template is writing, so that a refused one gets its entries back.
 
-        `about` is the URL that the form asks about. What was typed about another is not for it.
         A template prints what it calls, so this returns an empty text.
         """
-        self.typed = None
-        if not self.refusal or self.refusal.action != unquote(action):
-            return ""
-        if about is None or about == self.refusal.typed.get("url"):
-            self.typed = self.refusal.typed
+        self.typed = self.refusal.typed_into(action, about) if self.refusal else None
         return ""
 
     def shows_refused_form(self, html: str) -> bool:
@@ -280,10 +263,7 @@ class Visit:
             return False
         if not self.typed:
             return f'action="{self.url(self.refusal.action)}"' in html
-
-        names = {name for name, value in self.typed.multi_items() if value}
-        names.update(entry.name for entry in self.refusal.invalid)
-        return not names.isdisjoint(_FIELD_NAME.findall(html))
+        return self.refusal.has_entry_in(html)
 
 
 def own_path(path: str) -> str:

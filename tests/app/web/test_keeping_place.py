@@ -119,6 +119,26 @@ def test_expired_forms_of_several_tabs_come_back_once_and_to_their_browser_only(
     assert len(pagesieve.get_blacklist(web.workspace)) == 1
 
 
+def test_unsent_form_is_not_shown_to_the_next_user_of_the_browser(web):
+    web.user("admin")
+    client = web.client("trainer")
+    words = form_of(client.get(BLACKLIST), BLACKLIST) | {"words": "Musterstadt"}
+    end_sessions(web)
+
+    for_other = sign_in(client, client.post(BLACKLIST, data=words), "admin")
+    assert "Musterstadt" not in for_other.text
+    assert NOT_SENT not in said(for_other)
+
+    signed_out = client.post("/sign-out", data=form_of(for_other, "/sign-out"))
+    assert "Musterstadt" in sign_in(client, signed_out, "trainer").text
+
+
+def test_refused_form_comes_back_under_a_prefix_that_is_also_the_path_of_a_page(start_web):
+    client = start_web('url = "http://portal.example/training/"').client("trainer")
+    refused = client.submit(f"{BLACKLIST}/remove", BLACKLIST)
+    assert "Tick the words" in said(refused)
+
+
 @pytest.mark.parametrize(
     "headers",
     [{"Sec-Fetch-Site": "cross-site"}, {"Origin": "https://a.example"}, {"Origin": "null"}],
