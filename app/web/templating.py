@@ -26,6 +26,7 @@ from pagesieve.app.web.portal_name import portal_name, short_name
 from pagesieve.app.web.stored_texts import translate_stored
 from pagesieve.app.web.theme.theme import Theme
 from pagesieve.app.web.topic_notes import with_topic_names
+from pagesieve.app.web.topic_outline import topic_outline
 from pagesieve.app.web.translation import translate
 from pagesieve.plugin.messages import Message
 from pagesieve.training.choices import Choice
@@ -65,6 +66,7 @@ def templates(language: str, zone: tzinfo, theme: Theme) -> Environment:
         "time": partial(_format_time, locale=locale, zone=zone),
         "translated": partial(_translate_any, language=language),
         "with_topic_names": with_topic_names,
+        "outline": partial(topic_outline, language=language),
         "marked": mark_evidence,
         "short_name": short_name,
         "as_json": _as_json,

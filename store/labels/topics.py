@@ -9,7 +9,7 @@ import json
 import re
 import unicodedata
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from pagesieve.plugin.errors import NotFound, PagesieveError
 from pagesieve.plugin.messages import Named
@@ -41,15 +41,6 @@ class Topic:
     def name(self, language: str) -> str:
         """Return the display name in this language, or else its first name, or else its id."""
         return Named(self.id, self.names).name(language)
-
-
-@dataclass(frozen=True, slots=True)
-class Branch:
-    """A topic as a list shows it: by its name in one language, above its subtopics."""
-
-    id: str
-    name: str
-    subtopics: list["Branch"] = field(default_factory=list)
 
 
 def topic_id(name: str) -> str:
@@ -128,20 +119,6 @@ class Topics:
     def sorted_by_name(self, topics: Iterable[str], language: str) -> list[str]:
         """Sort ids by their names in a language."""
         return sorted(topics, key=lambda topic: alphabetical(self.named(topic).name(language)))
-
-    def outline(self, language: str) -> list[Branch]:
-        """List the main topics with their subtopics, each level sorted by name."""
-        branches = {}
-        for topic in self.sorted_by_name(self.by_id, language):
-            branches[topic] = Branch(topic, self.by_id[topic].name(language))
-
-        main_topics = []
-        for topic, branch in branches.items():
-            if parent := self.by_id[topic].parent:
-                branches[parent].subtopics.append(branch)
-            else:
-                main_topics.append(branch)
-        return main_topics
 
     # Finding a topic by its name
 

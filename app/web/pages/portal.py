@@ -17,13 +17,7 @@ from pagesieve.app.actions.index.why import PublicExplanation, why_in_public
 from pagesieve.app.web.access import VISITOR, routes
 from pagesieve.app.web.search.atom import render_atom
 from pagesieve.app.web.search.feed_hits import FeedPosition, feed_part
-from pagesieve.app.web.search.params import (
-    PATIENCE,
-    SearchParams,
-    TooManyValues,
-    existing_index,
-    sorted_topics,
-)
+from pagesieve.app.web.search.params import PATIENCE, SearchParams, TooManyValues, existing_index
 from pagesieve.app.web.search.result_page import HITS_PER_PAGE, ResultPage
 from pagesieve.app.web.search_counting import count_search
 from pagesieve.app.web.visit import CurrentVisit, Visit
@@ -102,10 +96,6 @@ def why(visit: CurrentVisit, url: str = "", id: str = "") -> Response:
         explanation = _explain_page(visit.workspace, url, id)
     except BadUrl:
         explanation = None
-
-    if explanation:
-        topics = sorted_topics(visit, explanation.topics)
-        explanation = replace(explanation, topics=tuple(topics))
 
     status = 200 if explanation else 404
     return visit.page("portal/why.html", status, explanation=explanation)

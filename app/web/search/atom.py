@@ -6,6 +6,7 @@ from xml.etree.ElementTree import Element, SubElement, tostring
 
 from pagesieve.app.web.portal_name import portal_name
 from pagesieve.app.web.search.feed_hits import FeedPart, FeedPosition
+from pagesieve.app.web.search.names import search_name
 from pagesieve.app.web.search.params import SearchParams
 from pagesieve.app.web.search.passage_text import passage_text
 from pagesieve.app.web.visit import Visit
@@ -30,7 +31,7 @@ def render_atom(visit: Visit, params: SearchParams, part: FeedPart) -> bytes:
 
     feed = Element("feed", {"xmlns": _NAMESPACE, "xml:lang": visit.language})
     _add(feed, "id", feed_url)
-    _add(feed, "title", f"{params.describe(visit)} – {name}")
+    _add(feed, "title", f"{search_name(visit, params)} – {name}")
     _add(feed, "updated", updated.isoformat())
     _add_author(feed, name)
     _add(feed, "link", rel="self", type=_MEDIA_TYPE, href=feed_url)

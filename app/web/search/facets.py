@@ -3,7 +3,8 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from pagesieve.app.web.search.params import MAX_VALUES, SearchParams, language_name, type_name
+from pagesieve.app.web.search.names import language_name, type_name
+from pagesieve.app.web.search.params import MAX_VALUES, SearchParams
 from pagesieve.app.web.visit import Visit
 from pagesieve.store.alphabet import alphabetical
 from pagesieve.store.solr.search.result import SearchResult

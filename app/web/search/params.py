@@ -1,17 +1,14 @@
 """One search as the portal's addresses spell it."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from datetime import UTC, date, datetime
-from typing import TYPE_CHECKING, Self, TypeVar
+from typing import Self, TypeVar
 from urllib.parse import parse_qs, urlencode
-
-from babel.dates import format_date
 
 from pagesieve.app.actions.arguments import language_codes
 from pagesieve.app.actions.index.public_addresses import without_paths
 from pagesieve.app.actions.index.search import run_search, suggest
-from pagesieve.app.web.languages import locale_of
 from pagesieve.plugin.errors import NotFound, PagesieveError
 from pagesieve.store.solr.index import Index
 from pagesieve.store.solr.search.request import Search
@@ -19,9 +16,6 @@ from pagesieve.store.solr.search.result import SearchResult
 from pagesieve.store.solr.search.search import SORTS
 from pagesieve.store.solr.session import waiting_at_most
 from pagesieve.store.workspace import Workspace
-
-if TYPE_CHECKING:
-    from pagesieve.app.web.visit import Visit
 
 PATIENCE = 5
 """The seconds for which a visitor waits for Solr."""
@@ -189,38 +183,6 @@ class SearchParams:
             limit=limit,
         )
 
-    def describe(self, visit: "Visit") -> str:
-        """Make a short name for the search, such as "Hochwasser · Wasser · PDF"."""
-        parts = [self.q]
-        parts += sorted_topic_names(visit, self.topics)
-        parts.append(_either(visit, sorted_topic_names(visit, self.any_topics)))
-        parts += self.providers
-        parts += [visit.workspace.site_directory().display_name(site) for site in self.sites]
-        parts += [type_name(visit, type) for type in self.types]
-        parts += [language_name(visit, code) for code in self.languages]
-        parts.append(self.describe_period(visit))
-        name = " · ".join(part for part in parts if part)
-
-        if self.relevant:
-            return name or visit._("All relevant pages")
-        if name:
-            return visit._("%(search)s (all pages)", search=name)
-        return visit._("All pages")
-
-    def describe_period(self, visit: "Visit") -> str:
-        """Put the first and the last day into words. Without either, the text is empty."""
-        locale = locale_of(visit.language)
-        first = format_date(self.first_day, locale=locale) if self.first_day else ""
-        last = format_date(self.last_day, locale=locale) if self.last_day else ""
-
-        if first and last:
-            return f"{first} – {last}"
-        if first:
-            return visit._("from %(day)s", day=first)
-        if last:
-            return visit._("until %(day)s", day=last)
-        return ""
-
 
 @waiting_at_most(PATIENCE)
 def existing_index(workspace: Workspace) -> Index | None:
@@ -232,42 +194,6 @@ def existing_index(workspace: Workspace) -> Index | None:
         return workspace.index()
     except NotFound:
         return None
-
-
-def sorted_topics(visit: "Visit", topics: Iterable[str]) -> list[str]:
-    """Sort ids by their names in the visitor's language."""
-    return visit.topics.sorted_by_name(topics, visit.language)
-
-
-def sorted_topic_names(visit: "Visit", topics: Iterable[str]) -> list[str]:
-    return [visit.topic_name(topic) for topic in sorted_topics(visit, topics)]
-
-
-def type_name(visit: "Visit", type: str) -> str:
-    """Name a type of document for visitors."""
-    if type == "html":
-        return visit._("Web page")
-    if type == "text":
-        return visit._("Text file")
-    if type in ("doc", "docx", "odt", "rtf"):
-        return visit._("Text document (%(format)s)", format=type.upper())
-    if type in ("csv", "ods", "xls", "xlsx"):
-        return visit._("Spreadsheet (%(format)s)", format=type.upper())
-    if type in ("odp", "ppt", "pptx"):
-        return visit._("Presentation (%(format)s)", format=type.upper())
-    return type.upper()
-
-
-def language_name(visit: "Visit", code: str) -> str:
-    """Name a language in the visitor's own. An unknown one goes by its code."""
-    return str(locale_of(visit.language).languages.get(code, code))
-
-
-def _either(visit: "Visit", names: list[str]) -> str:
-    """Join names as in "Water, Air or Noise"."""
-    if len(names) < 2:
-        return "".join(names)
-    return visit._("%(one)s or %(other)s", one=", ".join(names[:-1]), other=names[-1])
 
 
 class _QueryString:

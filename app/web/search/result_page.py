@@ -17,12 +17,14 @@ from markupsafe import Markup
 
 from pagesieve.app.actions.index.public_addresses import readable
 from pagesieve.app.web.search.facets import Facet, facets
-from pagesieve.app.web.search.params import (
-    SearchParams,
+from pagesieve.app.web.search.names import (
     language_name,
+    period_name,
+    search_name,
     sorted_topic_names,
     type_name,
 )
+from pagesieve.app.web.search.params import SearchParams
 from pagesieve.app.web.search.passage_text import passage_text
 from pagesieve.app.web.visit import Visit
 from pagesieve.plugin.text.passages import PassageName
@@ -63,6 +65,11 @@ class ResultPage:
     result: SearchResult
     index: Index | None
     """None before the first crawl."""
+
+    @cached_property
+    def name(self) -> str:
+        """The search in a few words."""
+        return search_name(self.visit, self.params)
 
     @property
     def has_verdicts(self) -> bool:
@@ -143,7 +150,7 @@ class ResultPage:
             *self._removals("languages", partial(language_name, self.visit)),
         ]
 
-        period = self.params.describe_period(self.visit)
+        period = period_name(self.visit, self.params)
         if period:
             link = self.link(first_day=None, last_day=None)
             filters.append(Choice(period, link))

@@ -23,12 +23,14 @@ def test_each_topic_is_put_down_to_a_person_or_the_program(web, why, browse):
     assert "A person" not in why()
 
     pagesieve.add_topic(workspace, "Moore", parent="boden")
-    pagesieve.label(workspace, URL, also_topics=["moore"], not_topics=["gentechnik"])
+    pagesieve.add_topic(workspace, "Windkraft")
+    pagesieve.rename_topic(workspace, "windkraft", "Energy from wind", language="en")
+    pagesieve.label(workspace, URL, also_topics=["moore"], not_topics=["gentechnik", "windkraft"])
     pagesieve.promote(workspace, "Deich bauen", [URL])
     shown = why()
     assert BY_PROGRAM in shown
-    assert "A person has set these topics: Soil Moore A program found these topics:" in shown
-    assert "A person has ruled out these topics: Genetic" in shown
+    assert "A person has set these topics: Moore Soil A program found these topics:" in shown
+    assert "A person has ruled out these topics: Energy from wind Genetic" in shown
     assert "A person has put this page first for these searches: Deich bauen" in shown
     assert_accessible(browse(web, path=f"/why?url={URL}&lang=de"))
 

@@ -9,7 +9,7 @@ from pagesieve.app.actions.models.edit_dictionary import DictionaryChange
 from pagesieve.app.web.access import routes
 from pagesieve.app.web.file_transfer import csv_separator, download, unused_notice, uploaded_file
 from pagesieve.app.web.forms import Flag, OptionalCount, Text, Texts, as_name
-from pagesieve.app.web.search.params import language_name
+from pagesieve.app.web.search.names import language_name
 from pagesieve.app.web.visit import CurrentVisit, Visit
 from pagesieve.plugin.errors import PagesieveError
 from pagesieve.plugin.text.stems import LANGUAGES

@@ -10,6 +10,7 @@ from pagesieve.app.actions.accounts import saved_searches
 from pagesieve.app.actions.accounts.saved_searches import Horizon
 from pagesieve.app.web.access import routes
 from pagesieve.app.web.forms import Text
+from pagesieve.app.web.search.names import search_name
 from pagesieve.app.web.search.params import SearchParams
 from pagesieve.app.web.translation import translate
 from pagesieve.app.web.visit import CurrentVisit, Visit
@@ -74,7 +75,7 @@ def save_search(
     has_only_similar_hits = not has_hits and params.run(visit.workspace, limit=0).total > 0
 
     earlier = saved_searches.list_saved_searches(visit.workspace, visit.signed_in)
-    name = params.describe(visit)
+    name = search_name(visit, params)
     saved = saved_searches.save_search(
         visit.workspace,
         visit.signed_in,
@@ -114,7 +115,7 @@ def show_search(
     return visit.page(
         "members/search.html",
         news=news,
-        about=params.describe(visit),
+        about=search_name(visit, params),
         all_hits=replace(params, strict=bool(params.q)).query_string() or "q=",
         horizon=horizon,
         page=page,
