@@ -13,6 +13,13 @@ from pagesieve.store.statistics.counts import CountedSearch, Outcome
 from pagesieve.store.statistics.months import current_month
 from pagesieve.store.statistics.query_text import text_to_keep
 
+# Visitors are not told apart. So the links beside the hits say, by a parameter, that their search
+# has been counted. Otherwise one visitor's clicks would make a rare query a common one.
+SAME_SEARCH = ("page", "1")
+"""Any number will do, as a new search names no page."""
+TOPIC_CHOSEN = ("new", "topic")
+"""The words have been counted, but not the topic."""
+
 _ROBOT = re.compile("bot/|crawler|spider", re.IGNORECASE)
 _BEST_HITS = 5
 """So many hits tell what a search is about. Those further down often have a word by chance."""
@@ -33,13 +40,14 @@ def count_search(
         chosen = {visit.topics.find(topic) for topic in (*params.topics, *params.any_topics)}
     except PagesieveError:  # Before the first crawl, the search itself refuses no topic.
         return
-    if not params.q and not chosen:
+    has_new_words = params.q and TOPIC_CHOSEN not in visit.request.query_params.items()
+    if not has_new_words and not chosen:
         return
 
     search = CountedSearch(
         month=current_month(settings),
-        outcome=_outcome(params, result) if params.q else None,
-        query=text_to_keep(params.q),
+        outcome=_outcome(params, result) if has_new_words else None,
+        query=text_to_keep(params.q) if has_new_words else "",
         topics=tuple(sorted(chosen or _topics_of(result.hits[:_BEST_HITS]))),
         topics_were_chosen=bool(chosen),
     )
@@ -64,14 +72,10 @@ def _is_from_visitor(visit: Visit) -> bool:
 
 
 def _is_another_view(visit: Visit, params: SearchParams) -> bool:
-    """Recognise paging and sorting, and hits that are shown again with a refused form."""
-    address = visit.request.query_params
-    if params.page > 1 or visit.refusal:
-        return True
-    if "page" in address and not visit.is_api:  # The portal's links back to the first hits.
-        return True
-    # The search box keeps the order for the next words, and says that they are new.
-    return params.sort != "best" and "new" not in address
+    """Recognise a search that is shown again: another page, order or filter of it."""
+    if visit.is_api:
+        return params.page > 1 or params.sort != "best"
+    return "page" in visit.request.query_params or visit.refusal is not None
 
 
 def _outcome(params: SearchParams, result: SearchResult) -> Outcome:

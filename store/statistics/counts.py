@@ -26,7 +26,7 @@ class CountedSearch:
 
     month: str
     outcome: Outcome | None
-    """None where a topic was opened without any words."""
+    """None where a topic was chosen without any new words."""
     query: str = ""
     """Empty if the text is not kept."""
     topics: tuple[str, ...] = ()

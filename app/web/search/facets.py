@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from pagesieve.app.web.search.names import language_name, type_name
 from pagesieve.app.web.search.params import MAX_VALUES, SearchParams
+from pagesieve.app.web.search_counting import SAME_SEARCH, TOPIC_CHOSEN
 from pagesieve.app.web.visit import Visit
 from pagesieve.store.alphabet import alphabetical
 from pagesieve.store.solr.search.result import SearchResult
@@ -21,6 +22,8 @@ class Facet:
     chosen: tuple[str, ...]
     name_of: Callable[[str], str]
     is_alphabetical: bool = False
+    mark: tuple[str, str] = SAME_SEARCH
+    """The parameter that tells the statistics what is new about a choice."""
 
     def values(self) -> list[str]:
         """List the chosen values and the most frequent others: as many as one search takes."""
@@ -56,6 +59,7 @@ def facets(visit: Visit, params: SearchParams, result: SearchResult) -> list[Fac
         chosen=params.any_topics,
         name_of=visit.topic_name,
         is_alphabetical=True,
+        mark=TOPIC_CHOSEN,
     )
     providers = Facet(
         heading=visit._("Provider"),

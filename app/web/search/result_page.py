@@ -10,7 +10,7 @@ from datetime import datetime, timedelta
 from functools import cached_property, partial
 from html import escape
 from typing import Any, NamedTuple
-from urllib.parse import quote
+from urllib.parse import quote, urlencode
 
 from babel.numbers import get_group_symbol
 from markupsafe import Markup
@@ -26,6 +26,7 @@ from pagesieve.app.web.search.names import (
 )
 from pagesieve.app.web.search.params import SearchParams
 from pagesieve.app.web.search.passage_text import passage_text
+from pagesieve.app.web.search_counting import SAME_SEARCH
 from pagesieve.app.web.visit import Visit
 from pagesieve.plugin.text.passages import PassageName
 from pagesieve.store.alphabet import alphabetical
@@ -88,16 +89,28 @@ class ResultPage:
         """The search without its page, as it is saved or subscribed to."""
         return replace(self.params, page=1).query_string()
 
-    def link(self, page: int | None = None, **changes: Any) -> str:
-        """Link to a page of this search, with some of its parameters changed."""
+    def link(self, page: int = 1, **changes: Any) -> str:
+        """Link to a page of this search, with some of its filters or its order changed.
+
+        It names the first page too, or the statistics would take the link for a new search.
+        """
+        return f"{self.link_to_new_search(**changes)}&page={page}"
+
+    def link_to_new_search(self, **changes: Any) -> str:
+        """Link to a search that differs from this one in its words or its topic."""
         query = self.query_string
         if changes:
             query = replace(self.params, page=1, **changes).query_string()
         if not query:
             query = "q="  # Without any parameter, the address would be that of the start page.
-        if page:  # Also the first, or the statistics would take the link for a new search.
-            query += f"&page={page}"
         return f"{self._portal_url}?{query}"
+
+    @property
+    def here(self) -> str:
+        """This page's path and query, in a form that does not count as a new search."""
+        if "page" in self.visit.request.query_params:
+            return self.visit.here
+        return f"{self.visit.here}&{urlencode([SAME_SEARCH])}"
 
     def link_without_filters(self) -> str:
         return self.link(
@@ -119,9 +132,8 @@ class ResultPage:
     def hidden_beside(self, facet: Facet) -> list[tuple[str, str]]:
         """List the parameters that the form with a facet's checkboxes must pass on."""
         is_written_as_topic = facet.parameter == "any_topic" and not self.params.topics
-        visible = ["q", facet.parameter, "topic"] if is_written_as_topic else ["q", facet.parameter]
-        # Even an empty `q` is sent, or dropping the last value would lead to the start page.
-        return [("q", self.params.q), *self.params.hidden_fields(*visible)]
+        visible = [facet.parameter, "topic"] if is_written_as_topic else [facet.parameter]
+        return [*self.params.hidden_fields(*visible), facet.mark]
 
     @property
     def last_page(self) -> int:
@@ -171,8 +183,7 @@ class ResultPage:
     def links(self, facet: Facet, values: list[str]) -> list[Choice]:
         """Offer values of a facet in which none is chosen yet."""
         # The links differ only in their ends, so the rest is written once.
-        separator = "&" if self.query_string else ""
-        link_start = f"{self._portal_url}?{self.query_string}{separator}{facet.parameter}="
+        link_start = f"{self.link_to_new_search()}&{urlencode([facet.mark])}&{facet.parameter}="
 
         choices = []
         for value in values:
@@ -202,7 +213,7 @@ class ResultPage:
         choices: dict[str, Choice] = {}
         for id, name in self.visit.topic_names:
             if id in counts:
-                link = self.link(topics=(id,))
+                link = self.link_to_new_search(topics=(id,))
                 choices[id] = self._counted_choice(name, link, counts[id])
 
         topics = self.visit.topics

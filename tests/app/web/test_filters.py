@@ -119,7 +119,8 @@ def test_period_that_ends_before_it_starts_is_named_and_can_be_mended(portal, sh
 
     german = client.get(f"/?{search}&lang=de")
     assert "Der Zeitraum endet, bevor er beginnt" in said(german)
-    assert urlencode(html.fromstring(german.text).forms[0].form_values()) == search
+    fields = html.fromstring(german.text).forms[0].form_values()
+    assert urlencode([field for field in fields if field[0] != "page"]) == search
 
     assert "ends before it starts" in shell.fails(
         "search", "--from", "2024-12-31", "--to", "2024-01-01"

@@ -75,6 +75,30 @@ def test_only_what_a_visitor_would_call_a_search_is_counted(web, pages, start_we
     assert searches(web) == {"sperrmüll": 4, "möbel": 1}
 
 
+def test_narrowing_a_search_down_or_changing_the_language_is_no_new_search(web, pages):
+    visitor = web.client()
+
+    def follow_everything(address):
+        page = html.fromstring(visitor.get(address).text)
+        for link in page.xpath("//a[starts-with(@href, '/?')]/@href"):
+            assert visitor.get(link).ok
+        for form in page.xpath("//aside//form"):
+            assert visitor.get("/", params=form.form_values()).ok
+
+    follow_everything("/?q=Sperrmüll&site=a.example")
+    statistics = counted(web)
+    assert statistics.total.searches == 1
+    assert statistics.topics[0].chosen == 1  # By its link beside the hits.
+
+    follow_everything("/")
+    statistics = counted(web)
+    assert statistics.total.searches == 1
+    assert statistics.topics[0].chosen == 2
+
+    follow_everything("/?q=Möbel&topic=Große+Abfälle")
+    assert searches(web) == {"sperrmüll": 1, "möbel": 1}
+
+
 def test_no_hits_are_the_searches_that_an_editor_can_help(web, pages):
     pagesieve.promote(web.workspace, "Sofa loswerden", [URL])
     for search in (
