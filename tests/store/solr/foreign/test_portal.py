@@ -6,6 +6,7 @@ from lxml import etree, html
 from samples import labelled_pages
 
 import pagesieve
+from pagesieve.store.crawl.sites import Site, Sites
 
 
 def test_feed_starts_with_the_pages_that_were_written_last(foreign, start_web):
@@ -39,3 +40,25 @@ def test_paths_in_keys_and_urls_are_not_shown(foreign, start_web):
     answers = [client.get(path) for path in paths]
     assert [answer.status_code for answer in answers] == [200] * 5
     assert not any("geheim" in answer.text for answer in answers)
+
+
+def test_provider_finds_the_pages_on_its_hosts_before_and_after_their_verdicts(foreign):
+    providers = {f"s{number}.example": "Land" if number else "Stadt" for number in range(30)}
+    urls = [f"https://{host}/" for host in (*providers, "other.example")]
+    workspace = foreign([{"id": url, "url": url, "content": "Deich"} for url in urls]).workspace
+    for host, provider in providers.items():
+        site = Site(host, (f"https://{host}/",), display_name="Amt", provider=provider)
+        Sites(workspace.database, workspace.index_name).add(site)
+
+    def totals():
+        return [pagesieve.search(workspace, providers=name).total for name in ("Stadt", "Land")]
+
+    assert totals() == [1, 29]
+    pagesieve.set_up_solr(workspace)
+    assert totals() == [1, 29]
+    pagesieve.rescore(workspace)
+    assert totals() == [1, 29]
+
+    found = pagesieve.search(workspace, providers="Stadt")
+    assert found.choices["providers"] == {"Land": 29, "Stadt": 1}
+    assert found.hits[0].source == "Amt · Stadt"
