@@ -42,7 +42,7 @@ class SetSize:
             keys = [(page, site) for page, site in keys if page in self.kept]
             self.kept_indexed += len(keys)
 
-        members = [page for page, site in keys if self.rule.admits(page, site)]
+        members = sorted(self.rule.admitted(keys))
         self._add(len(members), first=members, spread=members)
 
     def count_in_solr(self, index: Index, words: str) -> None:

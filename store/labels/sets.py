@@ -9,6 +9,7 @@ import msgspec
 from pagesieve.plugin.errors import PagesieveError
 from pagesieve.plugin.messages import Message
 from pagesieve.store.database import Database
+from pagesieve.store.labels.url_matching import matching
 from pagesieve.store.names import checked_name, unknown
 from pagesieve.store.urls import url_pattern
 
@@ -41,15 +42,17 @@ class SetRule:
         """Whether the members are stored, so that no page joins later by its URL or site alone."""
         return bool(self.query or self.listed)
 
-    def admits(self, page: str, site: str) -> bool:
-        """Tell whether a page meets the rule's sites and URL patterns."""
-        if self.sites and site not in self.sites:
-            return False
-        if site in self.not_sites:
-            return False
-        if self.urls and not any(url_pattern(pattern).search(page) for pattern in self.urls):
-            return False
-        return not any(url_pattern(pattern).search(page) for pattern in self.not_urls)
+    def admitted(self, pages: Iterable[PageKey]) -> set[str]:
+        """Return the ids of those of the pages that meet the rule's sites and URL patterns."""
+        sites = set(self.sites)
+        not_sites = set(self.not_sites)
+        if sites:
+            pages = [(page, site) for page, site in pages if site in sites]
+        ids = {page for page, site in pages if site not in not_sites}
+
+        if self.urls:
+            ids = matching(self.urls, ids)
+        return ids - matching(self.not_urls, ids)
 
 
 @dataclass(frozen=True, slots=True)
@@ -183,7 +186,7 @@ class Sets:
     def members(self, page_set: PageSet, pages: Sequence[PageKey]) -> set[str]:
         """Return the ids of those of the pages that are in the set."""
         rule = page_set.rule
-        members = {page for page, site in pages if rule.admits(page, site)}
+        members = rule.admitted(pages)
         if rule.keeps_pages:
             members = self._stored_among("set_pages", page_set, members)
 

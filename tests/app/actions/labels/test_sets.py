@@ -46,9 +46,7 @@ def test_solr_counts_what_the_rule_admits(workspace, exported):
     @settings(max_examples=60)
     @given(PATTERNS, PATTERNS, st.sampled_from([(), ("a.example",)]))
     def check(urls, not_urls, not_sites):
-        members = [
-            url for url, site in keys if SetRule(urls, not_urls, (), not_sites).admits(url, site)
-        ]
+        members = sorted(SetRule(urls, not_urls, (), not_sites).admitted(keys))
         found = pagesieve.preview_set(
             workspace, urls=urls, not_urls=not_urls, not_sites=not_sites, sample=0
         )
