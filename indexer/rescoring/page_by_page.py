@@ -1,7 +1,7 @@
 """Judges some pages of a large index, and lets no bad page hold up the others."""
 
 import sqlite3
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from pagesieve.indexer.rescoring.rescorer import Rescorer
 from pagesieve.indexer.rescoring.summary import RescoreSummary
@@ -15,13 +15,15 @@ class PageByPage:
 
     def __init__(self, workspace: Workspace, index: Index) -> None:
         workspace.models.require_encoder()
-        if isinstance(index, ForeignIndex):
-            index.expect_few_changes()
-
         self._index = index
         self.summary = RescoreSummary(model=workspace.models.in_use())
         model = workspace.models.load(self.summary.model)
         self._rescorer = Rescorer(workspace, index, model, self.summary)
+
+    def expect(self, versions: Mapping[str, int]) -> None:
+        """Announce the pages that are judged next, with the version of each by its id."""
+        if isinstance(self._index, ForeignIndex):
+            self._index.expect_changes(versions)
 
     def judge(self, ids: Sequence[str]) -> dict[str, Exception]:
         """Judge the pages, and return why some could not be. A fault of the whole index is raised.

@@ -23,6 +23,8 @@ PAUSE_SECONDS = 10
 """The pause between two rounds. Each round commits, which makes a busy Solr drop its caches."""
 # A page that could not be judged is tried again after so long, or as soon as it changes.
 _RETRY_SECONDS = 600
+# Another tool's index is checked once for so many pages, as each check walks all its words.
+_PAGES_A_CHECK = 2000
 _CANCEL_CHECK_SECONDS = 1
 _LAST_COMMIT_SECONDS = 10
 # While it stops or starts, Solr also answers with these.
@@ -138,19 +140,21 @@ class _Watcher:
         retried = self._to_retry()
         ids = list(dict.fromkeys(self._due.unseen(versions) + retried))
         if ids:
-            self._judge(index, ids)
+            self._judge(index, ids, versions)
         if retried:
             self._retry_at = time.monotonic() + _RETRY_SECONDS
         self._due.finish_round(writes, versions)
 
-    def _judge(self, index: Index, ids: list[str]) -> None:
+    def _judge(self, index: Index, ids: list[str], versions: dict[str, int]) -> None:
         pages = PageByPage(self._workspace, index)
         written_before = self.summary.written
-        for batch in in_batches(ids):
-            self._note_refusals(batch, pages.judge(batch))
-            self.summary.written = written_before + pages.summary.written
-            if not self._trouble:
-                self._report()
+        for group in in_batches(ids, _PAGES_A_CHECK):
+            pages.expect({id: versions[id] for id in group if id in versions})
+            for batch in in_batches(group):
+                self._note_refusals(batch, pages.judge(batch))
+                self.summary.written = written_before + pages.summary.written
+                if not self._trouble:
+                    self._report()
         index.commit()
 
     def _note_refusals(self, ids: Sequence[str], errors: dict[str, Exception]) -> None:

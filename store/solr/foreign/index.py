@@ -1,7 +1,7 @@
 """An index that another tool built. Its pages are only read, and decisions get fields of ours."""
 
 import hashlib
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from threading import Lock
 from typing import Any
 
@@ -77,6 +77,8 @@ class ForeignIndex(Index):
         self._safe_up_to = -1  # Every page up to this version is known to survive an update.
         self._small_checks = 0
         self._expects_few_changes = False
+        self._expected: Mapping[str, int] = {}
+        self._safe_versions: Mapping[str, int] = {}
 
     def __reduce__(self) -> tuple[object, ...]:
         return ForeignIndex, (self.server, self.name, self.schema, self.mapping)
@@ -214,16 +216,32 @@ class ForeignIndex(Index):
         self.commit()  # Or a field that only uncommitted pages use would go unseen.
         self.require_no_hazard(self.inspect().index_hazards())
 
-    def expect_few_changes(self) -> None:
-        """Check only the pages that are written from now on, and never read all of them."""
+    def expect_changes(self, versions: Mapping[str, int]) -> None:
+        """Never check all pages from now on. The next write checks these, which are committed."""
         self._expects_few_changes = True
+        self._expected = versions
+
+    def _check_expected(self) -> None:
+        """Check the expected pages in one go. If one is unsafe, each write checks its own."""
+        expected, self._expected = self._expected, {}
+        inspection = self.inspect()
+        if next(inspection.hazards(list(expected)), None) is None:
+            self._safe_versions = expected
+            self._resends_host = inspection.resends_host
+
+    def _is_known_safe(self, indexed: IndexedPage) -> bool:
+        is_checked = indexed.version == self._safe_versions.get(indexed.id)
+        return is_checked or indexed.version <= self._safe_up_to
 
     def _require_harmless(self, pages: Sequence[IndexedPage]) -> None:
         """Raise unless an update would leave all else in these pages as it is."""
         if not self.holds_decisions:
             self.require_safe_updates()
 
-        unchecked = [indexed.id for indexed in pages if indexed.version > self._safe_up_to]
+        if pages and self._expected:
+            self._check_expected()
+
+        unchecked = [indexed.id for indexed in pages if not self._is_known_safe(indexed)]
         if not unchecked:
             return
 

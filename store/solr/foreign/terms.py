@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 from xml.etree.ElementTree import Element, SubElement, tostring
 
+from pagesieve.store.batches import in_batches
 from pagesieve.store.solr.query import EVERYTHING, quoted
 from pagesieve.store.solr.server import PLAIN_SEARCH, SolrServer
 
@@ -19,6 +20,7 @@ TERM_BY_TERM = {
 """Makes a facet walk a field's terms one by one, for which Solr needs no memory."""
 
 _TERMS_A_LIST = 50_000
+_TERMS_A_LOOKUP = 5000
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]")
 _SAMPLE_KEY = "0"
 """The key of the made-up document that Solr analyses."""
@@ -95,10 +97,23 @@ class CoreTerms:
             by_field = self._ask("terms", params)["terms"]
             if not by_field.get(field):
                 return
-            for term, counts in by_field[field].items():
-                elsewhere = sum(by_field[other].get(term, {}).get("ttf", 0) for other in others)
-                yield term, counts["ttf"] - elsewhere
+            yield from _totals_beyond(by_field, field, others).items()
             params["terms.lower"] = max(by_field[field])
+
+    def some_totals_beyond(
+        self, field: str, others: Sequence[str], terms: Sequence[str]
+    ) -> dict[str, int]:
+        """Return `totals_beyond` for some terms. Those that a list cannot hold are left out."""
+        totals: dict[str, int] = {}
+        for some_terms in in_batches(terms, _TERMS_A_LOOKUP):
+            params: dict[str, object] = {
+                "terms": "true",
+                "terms.fl": [field, *others],
+                "terms.ttf": "true",
+                "terms.list": ",".join(some_terms),
+            }
+            totals |= _totals_beyond(self._ask("terms", params)["terms"], field, others)
+        return totals
 
     def surplus(self, field: str, others: Sequence[str], terms: list[str]) -> dict[str, int]:
         """Count exactly, on the chosen pages, how much more often the field has each term."""
@@ -142,6 +157,15 @@ class CoreTerms:
             "indent": "false",
         }
         return self.server.session.json("POST", f"{self.core}/{handler}", data=form)
+
+
+def _totals_beyond(by_field: dict[str, Any], field: str, others: Sequence[str]) -> dict[str, int]:
+    """Take the other fields' totals from those of the field, in an answer of /terms."""
+    totals = {}
+    for term, counts in by_field[field].items():
+        elsewhere = sum(by_field[other].get(term, {}).get("ttf", 0) for other in others)
+        totals[term] = counts["ttf"] - elsewhere
+    return totals
 
 
 def _surplus_facet(field: str, others: Sequence[str], term: str) -> dict[str, Any]:

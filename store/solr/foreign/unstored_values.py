@@ -6,7 +6,7 @@ survives an update if it has no term more often than its sources bring it.
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import chain, islice
 from urllib.parse import urlsplit
@@ -247,18 +247,24 @@ class RebuildCheck:
 
     def _lost_term(self, target: Target, few_pages: bool) -> str | None:
         """Return a term that the target has more often than its sources bring it, if any."""
-        if few_pages:
-            doubtful = iter(self._terms.in_scope(target.name))
-        else:
-            totals = self._terms.totals_beyond(target.name, target.alike)
-            doubtful = (term for term, total in totals if total != target.brought[term])
-
+        doubtful = self._doubtful_terms(target, few_pages)
         while terms := list(islice(doubtful, _TERMS_A_REQUEST)):
             surplus = self._terms.surplus(target.name, target.alike, terms)
             for term, count in surplus.items():
                 if count > target.brought[term]:
                     return term
         return None
+
+    def _doubtful_terms(self, target: Target, few_pages: bool) -> Iterator[str]:
+        """Yield the terms whose totals the sources do not explain. An exact count is slow."""
+        totals: Iterable[tuple[str, int | None]]
+        if few_pages:
+            terms = self._terms.in_scope(target.name)
+            known = self._terms.some_totals_beyond(target.name, target.alike, terms)
+            totals = [(term, known.get(term)) for term in terms]
+        else:
+            totals = self._terms.totals_beyond(target.name, target.alike)
+        return (term for term, total in totals if total != target.brought[term])
 
     def _holds_more(self, target: Target, example: str | Message) -> Message:
         """Word the hazard of a target that holds something which an update would not restore."""

@@ -1,46 +1,30 @@
 """`rescore --watch` keeps judging what another program writes."""
 
-import importlib
 import signal
 import socket
-import time
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing, contextmanager
+from contextlib import closing
 
 import pytest
 from foreign_cores import CONFIG, Core, documents
 from samples import labelled_pages
 from solr_servers import FRUGAL_JAVA, VERSION
+from watches import FLOOD, judged, until, watching
 
 import pagesieve
 from pagesieve.indexer.rescoring import due_pages
+from pagesieve.store.labels.decision import Decision
 from pagesieve.store.local_solr import launch
 from pagesieve.store.local_solr.install import install
-from pagesieve.store.progress import Notice
+from pagesieve.store.solr.recent_writes import list_writes
 from pagesieve.store.solr.server import SolrServer
 from pagesieve.store.solr.session import SolrError
 
 WORDS_ONLY = "starter-words"
-FLOOD = "Hochwasser Grundwasser Gewässer Abwasser Umwelt Naturschutz und der Klimaschutz"
-
-
-@pytest.fixture(autouse=True)
-def _short_pause(monkeypatch):
-    module = importlib.import_module("pagesieve.app.actions.index.watch")
-    monkeypatch.setattr(module, "PAUSE_SECONDS", 0.2)
 
 
 @pytest.fixture
 def nutch_schema(shared_data):
     return (shared_data / "formats/nutch/schema.xml").read_text(encoding="utf-8")
-
-
-def until(condition):
-    deadline = time.monotonic() + 90
-    while not (found := condition()):
-        assert time.monotonic() < deadline
-        time.sleep(0.1)
-    return found
 
 
 class OwnSolr:
@@ -80,28 +64,6 @@ def crawled(count, seed=1):
 
 def send_uncommitted(server, name, body):
     server.session.json("POST", f"{name}/update", json=body)
-
-
-def judged(core):
-    return {id: page for id, page in core.find().items() if "model" in page}
-
-
-@contextmanager
-def watching(workspace, **options):
-    """Runs a watch in a thread, gives the list of what it says, and cancels it in the end."""
-    said = []
-    own = pagesieve.Workspace(
-        workspace.folder, progress=lambda x: isinstance(x, Notice) and said.append(x.step)
-    )
-    with ThreadPoolExecutor(1) as pool:
-        running = pool.submit(pagesieve.watch, own, **options)
-        try:
-            until(lambda: said or (running.done() and running.result()))
-            yield said
-        finally:
-            for job in pagesieve.list_jobs(workspace):
-                pagesieve.cancel_job(workspace, job.id)
-        running.result()
 
 
 def test_nutchs_pages_are_judged_across_a_crash_of_solr(tmp_path, nutch_schema):
@@ -196,6 +158,25 @@ def test_watch_on_our_index_follows_changes_and_lets_others_work(workspace, fill
     change(second)  # While no watch runs.
     with watching(workspace):
         until(lambda: decision(second).relevant)
+
+
+def test_pages_are_checked_together_and_again_if_they_change(foreign, nutch_schema):
+    first, second, third = crawled(3)
+    odd = {"content": 'Es sind 1,5 m. "Deich" \\ a,b'}
+    core = foreign([first | odd, second, third], schema=nutch_schema)
+    pagesieve.set_up_solr(core.workspace)
+    index = core.workspace.index()
+
+    def write(page):
+        return index.change((indexed, Decision(0.5)) for indexed in index.fetch([page["id"]]))
+
+    index.expect_changes(list_writes(index, after=0))
+    assert not write(first).refused
+
+    core.send([second | {"text": "Aktenzeichen"}, third | {"text": "1,5"}])
+    for page, lost in ((second, "'aktenzeichen'"), (third, "'1,5'")):
+        with pytest.raises(pagesieve.PagesieveError, match=lost):
+            write(page)
 
 
 def test_page_that_shows_late_is_due_and_then_there_is_no_news(foreign):
