@@ -191,15 +191,15 @@ def _labelled_sample(workspace: Workspace, _pages: int, _stamp: str) -> dict[Pag
     # pages of a new topic.
     groups.sort(key=lambda group: group.pages)
 
-    weights = {}
-    for number, group in enumerate(groups):
-        counted: set[str] = set()
-        for smaller in groups[:number]:
-            counted |= smaller.members_among(group.drawn)
+    all_drawn = [key for group in groups for key in group.drawn]
 
+    weights = {}
+    counted: set[str] = set()
+    for group in groups:
         for url, site in group.drawn:
             if url not in counted:
                 weights[url, site] = group.weight
+        counted |= group.members_among(all_drawn)
     return weights
 
 
