@@ -54,7 +54,10 @@ class Database:
             return self._connection.executemany(sql, rows).rowcount
 
     def remember(self, key: str, value: str) -> None:
-        """Store a value in `state`, the table for what has no table of its own."""
+        """Store a value in `state`, the table for what has no table of its own.
+
+        A key that is about one index is WHAT:INDEX, by which a restore can rename it.
+        """
         self.execute("INSERT OR REPLACE INTO state VALUES (?, ?)", key, value)
 
     def remember_once(self, key: str, value: str) -> None:

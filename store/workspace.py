@@ -43,7 +43,7 @@ class Workspace:
     ) -> None:
         self.folder = Path(folder).absolute()
         self.home = self.folder / HOME
-        self._given_index = index
+        self.given_index = index
         self._given_solr = solr or os.environ.get("PAGESIEVE_SOLR")
         self.progress = progress
 
@@ -56,7 +56,7 @@ class Workspace:
     def load_settings(self) -> None:
         """Read the settings, at first and again once a restore has brought them."""
         self.settings = read_settings(self.folder)
-        self.index_name = checked_name("index", self._given_index or self.settings.index)
+        self.index_name = checked_name("index", self.given_index or self.settings.index)
         self.named_solr = self._given_solr or self.settings.solr
         self._site_directory = cached_site_directory(self.database, self.index_name)
         for made_from_settings in ("local_solr", "promotions"):

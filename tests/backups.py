@@ -2,6 +2,7 @@
 
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 
 from samples import labelled_pages, write_lines
 from websites import articles, html, prose, tagged
@@ -22,10 +23,14 @@ def stored(workspace):
 def decisions_of_people(workspace):
     """What no crawl could bring back."""
     labels = workspace.labels()
+    own_index = workspace.index_name
     return {
         "labels": labels.on_pages(labels.labelled_pages()),
         "users": pagesieve.list_users(workspace),
-        "models": pagesieve.list_models(workspace),
+        "models": [
+            replace(model, made=model.made | {"index": model.made.get("index") == own_index})
+            for model in pagesieve.list_models(workspace)
+        ],
         "sites": [(site.name, site.starts) for site in pagesieve.list_sites(workspace)],
     }
 
@@ -71,6 +76,10 @@ def check_restored(workspace, website, before):
     restored = stored(workspace)
     assert pages.items() <= restored.items() and website.url + SLOW_PAGE not in restored
     assert decisions_of_people(workspace) == decisions
+
+    jobs = {job.action: job for job in pagesieve.list_jobs(workspace)}
+    assert (jobs["backup"].state, jobs["train"].state) == ("done", "done")
+    assert "backup that was made while the job ran" in jobs["crawl"].error
 
     pinned = f"{website.url}/artikel/1"
     website.pages["/artikel/1"] = tagged(html("Neu", prose("new")))

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import resource
 import shutil
 import signal
@@ -21,6 +22,7 @@ import pagesieve
 from pagesieve import PagesieveError, Workspace
 from pagesieve.store.backup.manifest import checksum
 from pagesieve.store.jobs import Jobs
+from pagesieve.store.labels.review_steps import ReviewSteps
 from pagesieve.store.solr.term_vectors import read_term_vectors
 
 PAGES = labelled_pages(12)
@@ -237,6 +239,91 @@ def test_restore_leaves_the_originals_live_index_alone(workspace, fill, folder, 
     assert pagesieve.remove(empty, URLS[0]).pages == 1
 
 
+def test_new_name_replaces_the_old_one_everywhere(workspace, second_index, fill, folder, empty):
+    old = workspace.index_name
+    new = f"{old}-new"
+    fill(PAGES)
+    fill(PAGES[:3], into=second_index)
+    pagesieve.add_set(workspace, "all")
+    pagesieve.train(workspace, "mine", base="none", algorithm="nb", sets=[f"{old}:all"])
+    pagesieve.use_model(workspace, "mine")
+    ReviewSteps(workspace.database, old, "anna", round=1).end([])
+    for sql in (
+        "INSERT INTO search_months VALUES (?, '2027-01', 1, 0, 0, 0, 1)",
+        "INSERT INTO site_crawls VALUES (?, 'town', 1, 'ok', '', 12, 8, 0, 0, '', 1)",
+    ):
+        workspace.database.execute(sql, old)
+    pagesieve.backup(workspace, folder)
+    lose_index(second_index)
+
+    with pytest.raises(PagesieveError, match="knows another index"):
+        pagesieve.restore_backup(Workspace(empty.folder, index=second_index.index_name), folder)
+    settings = empty.folder / "pagesieve.toml"
+    settings.write_text(f'solr = "{workspace.named_solr}"\nindex = "{new}"\n')
+    kill_at("Restoring pages", "restore_backup", empty, folder)
+    summary = pagesieve.restore_backup(Workspace(empty.folder), folder)
+
+    restored = Workspace(empty.folder)
+    assert summary.indexes == {new: 12, second_index.index_name: 3}
+    assert restored.index_name == new and stored(restored) == stored(workspace)
+
+    def rows(workspace, table):
+        found = workspace.database.query(f"SELECT * FROM {table}")
+        return {repr(row) for row in found if "workspace id" not in row and "stamp" not in str(row)}
+
+    for (table,) in workspace.database.query("SELECT name FROM sqlite_schema WHERE type = 'table'"):
+        if table not in ("jobs", "pending_changes", "sqlite_sequence"):
+            renamed = {re.sub(f"{old}(?!-)", new, row) for row in rows(workspace, table)}
+            assert rows(restored, table) == renamed
+
+    model, original = pagesieve.get_model(restored), pagesieve.get_model(workspace)
+    assert model.made == original.made | {"index": new, "sets": [f"{new}:all"]}
+    assert model.id == original.id
+    assert pagesieve.remove(restored, URLS[0]).pages == 1 and URLS[0] in stored(workspace)
+
+
+def test_only_index_gets_the_new_name_though_it_is_not_the_default(
+    workspace, second_index, fill, folder, empty
+):
+    fill(PAGES[:3], into=second_index)
+    pagesieve.backup(second_index, folder)
+    new = f"{workspace.index_name}-new"
+    assert pagesieve.restore_backup(Workspace(empty.folder, index=new), folder).indexes == {new: 3}
+
+
+def test_theme_comes_back_without_what_its_links_lead_out_to(workspace, folder, empty):
+    theme = workspace.folder / "theme"
+    (theme / "static").mkdir(parents=True)
+    for name in ("static/own.css", "static/.hidden", "notes.txt"):
+        (theme / name).write_text(name)
+    links = {
+        "alias.css": "own.css",
+        "loop": ".",
+        "notes": "../notes.txt",
+        "out": workspace.database.path,
+    }
+    for name, target in links.items():
+        (theme / "static" / name).symlink_to(target)
+    workspace = add_settings(workspace, '[web]\ntheme = "theme"\n')
+    pagesieve.add_user(workspace, "anna")
+
+    lacking = pagesieve.backup(workspace, folder).outside_files
+    pagesieve.restore_backup(empty, folder)
+
+    assert lacking == ["theme/static/loop", "theme/static/notes", "theme/static/out"]
+    static = sorted(path.name for path in (empty.folder / "theme/static").iterdir())
+    assert static == [".hidden", "alias.css", "own.css"]
+    assert (empty.folder / "theme/static/alias.css").read_text() == "static/own.css"
+    assert (empty.folder / "theme/notes.txt").exists()
+
+
+def test_empty_theme_comes_back(workspace, folder, empty):
+    (workspace.folder / "theme").mkdir()
+    pagesieve.backup(add_settings(workspace, '[web]\ntheme = "theme"\n'), folder)
+    pagesieve.restore_backup(empty, folder)
+    assert (empty.folder / "theme").is_dir()
+
+
 def test_other_workspaces_keep_their_pages_and_the_original_is_shut_out(
     workspace, fill, folder, empty, tmp_path_factory
 ):
@@ -261,18 +348,17 @@ def test_restore_overwrites_no_workspace_and_no_file(workspace, folder, empty):
         pagesieve.restore_backup(workspace, folder)
     with pytest.raises(PagesieveError, match="cannot be restored into itself"):
         pagesieve.restore_backup(Workspace(folder), folder)
-    with pytest.raises(PagesieveError, match="indexes keep their names"):
-        pagesieve.restore_backup(Workspace(empty.folder, index="new-name"), folder)
     with pytest.raises(PagesieveError, match="exclude each other"):
         pagesieve.restore_backup(
             Workspace(empty.folder, solr=workspace.named_solr), folder, local=True
         )
 
     settings = empty.folder / "pagesieve.toml"
-    settings.write_text("# Mine.")
+    mine = 'index = "mine"\nsole_writer = true'
+    settings.write_text(mine)
     with pytest.raises(PagesieveError, match=r"pagesieve\.toml exists"):
         pagesieve.restore_backup(empty, folder)
-    assert list(empty.folder.iterdir()) == [settings] and settings.read_text() == "# Mine."
+    assert list(empty.folder.iterdir()) == [settings] and settings.read_text() == mine
 
 
 def test_damaged_or_newer_backup_is_refused_before_anything_changes(workspace, fill, folder, empty):

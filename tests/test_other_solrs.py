@@ -9,13 +9,13 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
 import pytest
-from backups import back_up_during_a_crawl, check_restored
-from conftest import delete_index
+from backups import back_up_during_a_crawl, check_restored, stored
 from foreign_cores import CONFIG, PLAIN, SCHEMA, Core, documents
 from releases import SCHEMA_1, create_with_schema_1
 from samples import labelled_pages, write_lines
 from town_pages import CROWDED, SOFA, crowded_lines, town_lines
 from upgrades import check_upgrade_in_use
+from watches import FLOOD, judged, until, watching
 from websites import html, town
 
 import pagesieve
@@ -217,17 +217,19 @@ def test_two_workspaces_crawl_their_sites_into_one_index(
 
 
 @pytest.mark.parametrize("nodes", ["solr_cloud"], indirect=True)
-def test_backup_during_a_crawl_is_restored_and_crawled_on(
+def test_backup_during_a_crawl_is_restored_beside_the_original_and_crawled_on(
     workspace, nodes, website, start_web, tmp_path_factory
 ):
-    empty = pagesieve.Workspace(tmp_path_factory.mktemp("restored"))
+    folder = tmp_path_factory.mktemp("restored")
+    empty = pagesieve.Workspace(folder, index=f"{workspace.index_name}-restored")
     before = back_up_during_a_crawl(start_web(), website, empty.folder / "backup")
-    delete_index(workspace.server(), workspace.index_name)
+    original = stored(workspace)
 
     pagesieve.restore_backup(empty, empty.folder / "backup")
 
     assert all(pages_by_node(nodes, empty.index_name))
-    check_restored(empty, website, before)
+    check_restored(pagesieve.Workspace(folder), website, before)
+    assert stored(workspace) == original
 
 
 def test_two_shards_give_the_same_dictionary_as_one(solr_cloud, solr_10, tmp_path_factory):
@@ -264,7 +266,7 @@ def test_import_waits_for_a_collection_that_another_machine_is_creating(
     assert pagesieve.search(first).total == 60
 
 
-def test_another_tools_collection_is_checked_on_every_shard(solr_cloud, tmp_path):
+def test_another_tools_collection_is_checked_and_watched_on_every_shard(solr_cloud, tmp_path):
     fields = f"""{PLAIN}<field name="all" type="text" stored="false" multiValued="true"/>
         <copyField source="content" dest="all"/><copyField source="url" dest="all"/>"""
     packed = io.BytesIO()
@@ -290,6 +292,15 @@ def test_another_tools_collection_is_checked_on_every_shard(solr_cloud, tmp_path
         with pytest.raises(pagesieve.PagesieveError, match="'aktenzeichen'"):
             pagesieve.rescore(core.workspace)
         core.send([page])
+
+    with watching(core.workspace):
+        until(lambda: len(judged(core)) == 60)
+        dull = [page for page in pages if not judged(core)[page["id"]]["relevant"]]
+        flood = {"title": {"set": FLOOD}, "content": {"set": FLOOD}}
+        core.send([{"id": page["id"], **flood} for page in dull])  # They keep their verdicts.
+        core.send(documents(labelled_pages(12, seed=2)))
+        until(lambda: len(judged(core)) == 72)
+        until(lambda: all(judged(core)[page["id"]]["relevant"] for page in dull))
 
 
 def test_upgrade_keeps_pages_owners_and_layout_while_the_index_is_in_use(

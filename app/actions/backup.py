@@ -7,6 +7,7 @@ from datetime import datetime
 from functools import partial
 from pathlib import Path
 
+from pagesieve.app.actions.job_run import current_job_id
 from pagesieve.app.actions.recorded import recorded
 from pagesieve.plugin.errors import PagesieveError
 from pagesieve.store.backup.manifest import Manifest, SavedIndex, read_checked
@@ -32,15 +33,15 @@ class BackupSummary:
     foreign_indexes: list[str]
     """The indexes that another tool built. The backup lacks their pages."""
     outside_files: list[str]
-    """What the settings name that is not in the workspace. The backup lacks it."""
+    """What the backup lacks: files outside the workspace, and some links in the theme."""
 
 
 @recorded
 def backup(workspace: Workspace, folder: str | os.PathLike[str]) -> BackupSummary:
     """Write the workspace and all its indexes into a new folder, while they stay in use."""
     path = Path(folder).resolve()
-    manifest = write_backup(workspace, path)
-    return _summary(workspace, path, manifest, manifest.indexes)
+    manifest = write_backup(workspace, path, own_job=current_job_id())
+    return _summary(workspace, path, manifest, manifest.indexes, manifest.foreign_indexes)
 
 
 def restore_backup(
@@ -53,19 +54,19 @@ def restore_backup(
     """Check a backup, and restore it into a workspace that is still empty. Run again, it resumes.
 
     The pages go to the Solr that `workspace` names, else to that of the backup's settings, or with
-    `local` to the local one. With `workspace_only`, it works on the indexes that Solr has.
+    `local` to the local one. If `workspace` names an index, the backup's default index gets that
+    name. With `workspace_only`, it works on the indexes that Solr has.
     """
     path = Path(folder).resolve()
     _check_choice(workspace, path, local)
     workspace.progress(Progress("Checking the backup"))
     manifest = read_checked(path)
-    _require_same_index(workspace, manifest)
 
     restore = Restore(workspace, path, manifest, local=local, workspace_only=workspace_only)
     with restore.in_place():
         for name, saved in restore.indexes.items():
             _settle(workspace, name, saved)
-    return _summary(workspace, path, manifest, restore.indexes)
+    return _summary(workspace, path, manifest, restore.indexes, restore.foreign_indexes)
 
 
 def _check_choice(workspace: Workspace, backup: Path, local: bool) -> None:
@@ -80,16 +81,6 @@ def _check_choice(workspace: Workspace, backup: Path, local: bool) -> None:
         raise PagesieveError(
             "A backup cannot be restored into itself. Go to an empty folder outside {folder}.",
             folder=backup,
-        )
-
-
-def _require_same_index(workspace: Workspace, manifest: Manifest) -> None:
-    """Refuse an --index that the user may take for a new name."""
-    names = (workspace.settings.index, *manifest.indexes, *manifest.foreign_indexes)
-    if workspace.index_name not in names:
-        raise PagesieveError(
-            "The backup has no index {name!r}, and indexes keep their names. Leave out --index.",
-            name=workspace.index_name,
         )
 
 
@@ -110,13 +101,17 @@ def _settle(workspace: Workspace, name: str, saved: SavedIndex) -> None:
 
 
 def _summary(
-    workspace: Workspace, folder: Path, manifest: Manifest, indexes: Mapping[str, SavedIndex]
+    workspace: Workspace,
+    folder: Path,
+    manifest: Manifest,
+    indexes: Mapping[str, SavedIndex],
+    foreign_indexes: list[str],
 ) -> BackupSummary:
     return BackupSummary(
         folder=str(folder),
         created=manifest.created,
         solr=split_credentials(workspace.named_solr)[0],
         indexes={name: saved.pages for name, saved in indexes.items()},
-        foreign_indexes=manifest.foreign_indexes,
+        foreign_indexes=foreign_indexes,
         outside_files=manifest.outside_files,
     )

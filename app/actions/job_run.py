@@ -33,6 +33,12 @@ def is_in_job() -> bool:
     return _CURRENT.get() is not None
 
 
+def current_job_id() -> int:
+    """Return the id of this thread's job, or 0 if it has no row."""
+    run = _CURRENT.get()
+    return run.id if run else 0
+
+
 def stop_if_cancelled() -> None:
     """Raise KeyboardInterrupt, as Ctrl-C would, if this thread's job has been cancelled.
 
@@ -58,7 +64,7 @@ class JobRun:
         self._workspace = workspace
         self._jobs = Jobs(workspace.database, workspace.index_name)
         self._make_row = make_row
-        self._id = 0
+        self.id = 0
         self._holding = ExitStack()
         self._progress = Progress("")
         self._written_at = 0.0
@@ -78,7 +84,7 @@ class JobRun:
             self._end("cancelled")
             if self._is_cancelled:  # Only the job is to stop, and not the program that called it.
                 raise PagesieveError(
-                    "The job {id} was cancelled. What it had finished is kept.", id=self._id
+                    "The job {id} was cancelled. What it had finished is kept.", id=self.id
                 ) from None
             raise
         except Exception as error:
@@ -93,7 +99,7 @@ class JobRun:
 
     def stop_if_cancelled(self) -> None:
         """Interrupt the action if it has been cancelled, but only once, so that it can tidy up."""
-        if self._id and not self._is_cancelled and self._jobs.is_asked_to_stop(self._id):
+        if self.id and not self._is_cancelled and self._jobs.is_asked_to_stop(self.id):
             self._is_cancelled = True
             raise KeyboardInterrupt
 
@@ -115,10 +121,10 @@ class JobRun:
             subject=storable(self._progress.subject),
         )
         with suppress(*EXPECTED_ERRORS):
-            if not self._id:
+            if not self.id:
                 self._begin()
-            if self._id:
-                self._jobs.report(self._id, progress)
+            if self.id:
+                self._jobs.report(self.id, progress)
 
     def _begin(self) -> None:
         """Get a row, if the workspace has a database by now."""
@@ -131,7 +137,7 @@ class JobRun:
             with database.transaction():
                 job_id = self._make_row()
                 holding.enter_context(self._jobs.hold(job_id))
-            self._id = job_id
+            self.id = job_id
             self._holding = holding.pop_all()
 
     def _end_with(self, result: object) -> None:
@@ -149,10 +155,10 @@ class JobRun:
         self, state: State, failure: Message | None = None, result: bytes | None = None
     ) -> None:
         self._write_progress()
-        if self._id:
+        if self.id:
             stored_failure = _storable_message(failure) if failure else None
             with suppress(*EXPECTED_ERRORS):
-                self._jobs.end(self._id, state, stored_failure, result)
+                self._jobs.end(self.id, state, stored_failure, result)
 
 
 def _message_of(error: Exception) -> Message:

@@ -17,7 +17,7 @@ def named_paths(settings: Settings) -> list[str]:
 
 
 def settings_files(workspace: Workspace) -> tuple[list[Path], list[str]]:
-    """List the settings and the files that they name, and apart what is not in the workspace."""
+    """List the settings and the files that they name, and apart what a backup cannot hold."""
     inside = [workspace.folder / FILE_NAME]
     outside = []
     for name in named_paths(workspace.settings):
@@ -26,10 +26,29 @@ def settings_files(workspace: Workspace) -> tuple[list[Path], list[str]]:
         if ".." in relative.parts or not path.exists():
             outside.append(name)
         elif path.is_dir():
-            inside += [found for found in path.rglob("*") if found.is_file()]
+            files, links = _theme_files(path)
+            inside += files
+            outside += [link.relative_to(workspace.folder).as_posix() for link in links]
         else:
             inside.append(path)
     return inside, outside
+
+
+def _theme_files(theme: Path) -> tuple[list[Path], list[Path]]:
+    """List a theme's files, and apart the links that are not followed.
+
+    A link comes back as a file. The portal would then serve what it had refused as lying outside
+    static/. So a link is followed only to a file within its own part of the theme.
+    """
+    files = []
+    links = []
+    for path in sorted(theme.rglob("*")):
+        part = theme.resolve() / path.relative_to(theme).parts[0]
+        if path.is_file() and path.resolve().is_relative_to(part):
+            files.append(path)
+        elif path.is_symlink():
+            links.append(path)
+    return files, links
 
 
 def model_files(workspace: Workspace) -> list[Path]:

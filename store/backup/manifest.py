@@ -55,7 +55,7 @@ class Manifest:
     foreign_indexes: list[str]
     """The indexes that another tool built, whose pages it does not hold."""
     outside_files: list[str]
-    """What the settings name that is not in the workspace, and so not in the backup."""
+    """What the backup lacks: files outside the workspace, and some links in the theme."""
     files: dict[str, SavedFile]
     """By their paths in the backup."""
 

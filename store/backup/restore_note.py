@@ -18,6 +18,8 @@ class RestoreNote:
     """The checksum of the backup's manifest."""
     solr: str
     """The URL without its password, or nothing for the local Solr."""
+    index: str
+    """The name that the default index gets."""
     workspace_only: bool
     new_id: str = field(default_factory=lambda: secrets.token_hex(8), compare=False)
     """What Solr's records are to know the restored workspace by."""

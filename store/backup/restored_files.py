@@ -2,34 +2,27 @@
 
 import hashlib
 import os
-import re
 import shutil
 from contextlib import closing
 from pathlib import Path
 from typing import BinaryIO
 
-import msgspec
-
 from pagesieve.plugin.atomic_file import atomic_file
 from pagesieve.plugin.errors import PagesieveError
 from pagesieve.store.backup.manifest import DATABASE, SETTINGS, WORKSPACE, Manifest, checksum
+from pagesieve.store.backup.new_index_name import NewIndexName
+from pagesieve.store.backup.restored_settings import names_only_the_target
 from pagesieve.store.database import Database
-from pagesieve.store.settings import read_settings
-
-# No section has a setting of this name. Only a text in triple quotes goes on over several lines.
-_SOLR_SETTING = re.compile(
-    r"""^[ \t]*["']?solr["']?[ \t]*=[ \t]*(("{3}|'{3})[\s\S]*?\2)?.*\n?""", re.MULTILINE
-)
 
 
 class RestoredFiles:
-    """The files that a backup brings to a workspace, with settings that name `solr`."""
+    """The files that a backup brings to a workspace, with `settings` in place of its own."""
 
-    def __init__(self, backup: Path, manifest: Manifest, folder: Path, solr: str) -> None:
+    def __init__(self, backup: Path, manifest: Manifest, folder: Path, settings: bytes) -> None:
         self._backup = backup
         self._folder = folder
         self._saved = manifest.files
-        self._settings = _settings_with_solr(backup, solr)
+        self._settings = settings
         self._copied = [
             name
             for name in manifest.files
@@ -39,7 +32,8 @@ class RestoredFiles:
     def require_free(self) -> None:
         """Raise if a file is in the way. One that is just as it should be is not."""
         wanted = {name: self._saved[name].sha256 for name in self._copied}
-        wanted[SETTINGS] = hashlib.sha256(self._settings).hexdigest()
+        if not names_only_the_target(self._folder):
+            wanted[SETTINGS] = hashlib.sha256(self._settings).hexdigest()
 
         for name, sha256 in wanted.items():
             target = self._target(name)
@@ -51,7 +45,7 @@ class RestoredFiles:
                 )
 
     def put_files(self) -> None:
-        """Write those that are lacking, but for the database."""
+        """Write the settings, and the files that are lacking but for the database."""
         for name in self._copied:
             target = self._target(name)
             if not target.exists():
@@ -59,13 +53,12 @@ class RestoredFiles:
                 modified = self._saved[name].modified
                 os.utime(target, (modified, modified))
 
-        if not self._target(SETTINGS).exists():
-            with atomic_file(self._target(SETTINGS)) as file:
-                _close_to_others(file)
-                file.write(self._settings)
+        with atomic_file(self._target(SETTINGS)) as file:
+            _close_to_others(file)
+            file.write(self._settings)
 
-    def put_database(self, workspace_id: str) -> None:
-        """Write the database, which has the id from the moment that it has its name."""
+    def put_database(self, workspace_id: str, index_name: NewIndexName) -> None:
+        """Write the database, which has its id and the index's new name before anybody sees it."""
         target = self._target(DATABASE)
         draft = target.with_name("restored.db")
         for left_over in target.parent.glob(f"{draft.name}*"):  # With SQLite's log.
@@ -74,20 +67,11 @@ class RestoredFiles:
         _copy_privately(self._backup / DATABASE, draft)
         with closing(Database(draft)) as database:
             database.remember("workspace id", workspace_id)
+            index_name.write_to_database(database)
         draft.rename(target)
 
     def _target(self, name: str) -> Path:
         return self._folder / name.removeprefix(f"{WORKSPACE}/")
-
-
-def _settings_with_solr(backup: Path, solr: str) -> bytes:
-    """Return the backup's settings with another Solr, and all else as it was written."""
-    saved = (backup / SETTINGS).read_bytes()
-    if read_settings(backup / WORKSPACE).solr == solr:
-        return saved
-
-    other_lines = _SOLR_SETTING.sub("", saved.decode("utf-8-sig")).encode()
-    return b"solr = " + msgspec.json.encode(solr) + b"\n" + other_lines
 
 
 def _copy_privately(source: Path, target: Path) -> None:

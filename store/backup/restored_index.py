@@ -41,8 +41,9 @@ class RestoredIndex:
             index.commit()  # A search misses what has only just been written.
         if index.count():
             raise PagesieveError(
-                "The index {name!r} at {url} has pages, and a restore overwrites nothing. Restore"
-                " to another Solr with --solr or --local, or keep the index with --workspace-only.",
+                "The index {name!r} at {url} has pages, and a restore overwrites nothing. Give"
+                " the default index a new name with --index, restore to another Solr with --solr or"
+                " --local, or keep the index with --workspace-only.",
                 name=self.name,
                 url=self.server.url,
             )

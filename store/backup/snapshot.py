@@ -3,20 +3,29 @@
 import json
 from collections.abc import Sequence
 
+from pagesieve.plugin.messages import Message
 from pagesieve.store.crawl.state import CrawlTable
 from pagesieve.store.database import Database
-from pagesieve.store.jobs import DIED, Jobs
+from pagesieve.store.jobs import Jobs
 from pagesieve.store.labels.pending_changes import PendingChanges
 
+_CUT_OFF = Message(
+    "This workspace is from a backup that was made while the job ran. Start it again."
+)
 
-def end_running_work(snapshot: Database) -> None:
+
+def end_running_work(snapshot: Database, own_job: int) -> None:
     """End the jobs that ran, and have a crawl that ran look at all its pages again.
 
     The jobs' processes are the original's, which the copy must neither wait for nor cancel. And a
-    resumed crawl would pass over what it has lately fetched.
+    resumed crawl would pass over what it has lately fetched. Wherever the copy is read, the
+    backup's `own_job` has succeeded.
     """
     for job, index in snapshot.query("SELECT id, index_name FROM jobs WHERE state = 'running'"):
-        Jobs(snapshot, index).end(job, "failed", DIED)
+        if job == own_job:
+            Jobs(snapshot, index).end(job, "done")
+        else:
+            Jobs(snapshot, index).end(job, "failed", _CUT_OFF)
 
     snapshot.execute(
         "UPDATE crawl_urls SET waiting = 1 WHERE state != 'not followed'"

@@ -32,8 +32,8 @@ from pagesieve.store.solr.owner_record import Owner, OwnerRecord
 from pagesieve.store.workspace import Workspace
 
 
-def write_backup(workspace: Workspace, folder: Path) -> Manifest:
-    """Write the workspace and its indexes into a new folder."""
+def write_backup(workspace: Workspace, folder: Path, own_job: int) -> Manifest:
+    """Write the workspace and its indexes into a new folder. `own_job` is the id of this work."""
     if not (workspace.home.is_dir() or (workspace.folder / FILE_NAME).exists()):
         raise PagesieveError(
             "{folder} is no workspace. Go to the folder that has pagesieve.toml or .pagesieve.",
@@ -45,7 +45,7 @@ def write_backup(workspace: Workspace, folder: Path) -> Manifest:
         indexes, foreign_indexes = _open_indexes(workspace)
         copy_files(workspace, files, draft / WORKSPACE)
         (draft / SETTINGS).open("a").close()  # An empty file stands for the defaults.
-        saved_indexes = _save_indexes_and_database(workspace, indexes, draft)
+        saved_indexes = _save_indexes_and_database(workspace, indexes, draft, own_job)
 
         workspace.progress(Progress("Computing checksums"))
         manifest = Manifest(
@@ -79,7 +79,7 @@ def _open_indexes(workspace: Workspace) -> tuple[list[Index], list[str]]:
 
 
 def _save_indexes_and_database(
-    workspace: Workspace, indexes: Sequence[Index], draft: Path
+    workspace: Workspace, indexes: Sequence[Index], draft: Path, own_job: int
 ) -> dict[str, SavedIndex]:
     """Copy the pages, then the database, and then fit the pages to it."""
     with ExitStack() as stack:
@@ -100,7 +100,7 @@ def _save_indexes_and_database(
         snapshot = stack.enter_context(closing(_save_database_and_models(workspace, draft)))
         for copy in copies:
             copy.fit_to(snapshot, "Verifying the copy")
-        end_running_work(snapshot)
+        end_running_work(snapshot, own_job)
 
         return {
             index.name: SavedIndex(index.schema_version, file.count(), _owners(workspace, index))

@@ -32,7 +32,10 @@ def restore(
         bool, Option("--workspace-only", help="Restore no pages, and work on those that Solr has.")
     ] = False,
 ) -> None:
-    """Restore a backup into this empty folder, and by default to the Solr of its settings."""
+    """Restore a backup into this empty folder, and by default to the Solr of its settings.
+
+    With --index, the backup's default index gets that name.
+    """
     summary = pagesieve.restore_backup(
         run.workspace, folder, local=local, workspace_only=workspace_only
     )

@@ -41,6 +41,6 @@ def _index_lines(summary: BackupSummary) -> list[str]:
 
 def _outside_lines(summary: BackupSummary) -> list[str]:
     return [
-        f"The settings name {path}, which is not in the backup, as it was not in the workspace."
+        f"{path} is not in the backup, as it is missing, outside the workspace, or a link."
         for path in summary.outside_files
     ]
