@@ -31,9 +31,9 @@ class AnswerTimes:
             raise
         self._answered[site].append(time.monotonic() - began)
 
-    def median(self, site: str) -> float:
-        """Return the seconds that the site's answers took, or 0 if there was none."""
-        return median_low(self._answered[site] or [0.0])
+    def median(self, url: str) -> float:
+        """Return the seconds that the answers of the URL's site took, or 0 if there was none."""
+        return median_low(self._answered[self._site_of(url)] or [0.0])
 
     def waited_in_vain(self, url: str) -> float:
         """Return the longest wait for the URL's site that the crawl's time limit has cut off."""

@@ -16,22 +16,19 @@ def find_moved_sites(
     moved = {}
     for site in sites:
         for start in site.starts:
-            target = _first_url_outside(start, table, frontier)
-            if target:
+            target = landing_of(start, table, frontier)
+            if frontier.rule_against(target) == OUT_OF_SCOPE:
                 moved[start] = target
     return moved
 
 
-def _first_url_outside(url: str, table: CrawlTable, frontier: Frontier) -> str:
-    """Follow a URL's redirects until they leave the scope. Returns "" if they do not."""
+def landing_of(url: str, table: CrawlTable, frontier: Frontier) -> str:
+    """Follow a URL's redirects until they end or leave the scope, and return the last URL."""
     passed = set()
-    while url not in passed:
+    while url not in passed and frontier.rule_against(url) != OUT_OF_SCOPE:
         passed.add(url)
         row = table.find(url)
-        if not row or row.reason.removeprefix(HELD_BACK) != REDIRECT:
+        if not (row and row.detail and row.reason.removeprefix(HELD_BACK) == REDIRECT):
             break
-
         url = row.detail
-        if url and frontier.rule_against(url) == OUT_OF_SCOPE:
-            return url
-    return ""
+    return url

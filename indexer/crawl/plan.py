@@ -74,8 +74,8 @@ class CrawlSummary(IndexingSummary):
         """Whether no page could be read, although the run was not merely cut short."""
         if self.indexed or self.removed or self.held_back:
             return False
-        if self.not_due and not self.left_out and not self.kept:
-            return False
+        if self.not_due:  # There may have been nothing to read.
+            return bool(self.failing)
         return bool(self.kept) or not self.waiting
 
     @property

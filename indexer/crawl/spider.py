@@ -178,8 +178,8 @@ class SiteSpider(Spider):
             if self._seconds_used() > self._max_seconds:
                 for task in self._host_tasks.values():
                     task.cancel()
-            self._workspace.progress(self._progress.now(self._summary.fetched, self._taken))
             await self._flush()
+            self._workspace.progress(self._progress.now(self._summary.fetched, self._taken))
         await self._flush()
 
     async def _wait_for_scans(self) -> None:

@@ -1,6 +1,7 @@
 """Shares a crawl's time among its hosts and sites, so that a limit starves none."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 from itertools import zip_longest
 
 from pagesieve.indexer.crawl.politeness import MAX_PARALLEL
@@ -14,6 +15,10 @@ from pagesieve.store.crawl.state import CrawlTable
 # wait for the next lot, so a host with a delay takes few.
 _ROWS_AT_ONCE = 200
 _ROWS_WITH_A_DELAY = 20
+# For every so many new URLs, one page is visited that has not been for so long. Or a site that
+# keeps gaining URLs would never be brought up to date, and no guard would see it put up a wall.
+_NEW_FOR_EACH_STALE = 4
+_STALE_SECONDS = 12 * 3600
 
 
 class Turns:
@@ -38,15 +43,29 @@ class Turns:
 
         rows_in_all = _ROWS_WITH_A_DELAY if has_delay else _ROWS_AT_ONCE
         rows_of_each = max(rows_in_all // len(sites), 1)
-        by_site = [self._table.take(self._run.id, origin, site, rows_of_each) for site in sites]
+        return _in_turns([self._take_of_site(origin, site, rows_of_each) for site in sites])
 
-        rows = []
-        for turn in zip_longest(*by_site):
-            rows += [row for row in turn if row]
-        return rows
+    def _take_of_site(self, origin: str, site: str, most: int) -> list[CrawlRow]:
+        """Take a site's next rows. If all of them are new, add some stale ones."""
+        rows = self._table.take(self._run.id, origin, site, most)
+        if any(row.fetched for row in rows):
+            return rows
+
+        most_stale = max(most // _NEW_FOR_EACH_STALE, 1)
+        fetched_before = self._run.began - _STALE_SECONDS
+        stale = self._table.take_stale(self._run.id, origin, site, most_stale, fetched_before)
+        return _in_turns([rows, stale])
 
     def _last_turn(self, origin: str) -> float:
         return min(self._last_crawled[site] for site in self._run.waiting_sites(origin))
+
+
+def _in_turns(queues: Sequence[Sequence[CrawlRow]]) -> list[CrawlRow]:
+    """Merge queues, with one row of each in turn."""
+    rows = []
+    for turn in zip_longest(*queues):
+        rows += [row for row in turn if row]
+    return rows
 
 
 def visits_at_once(has_delay: bool, busy_hosts: int) -> int:

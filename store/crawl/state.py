@@ -190,17 +190,14 @@ class CrawlTable:
 
     def take(self, run: int, origin: str, site: str, most: int) -> list[CrawlRow]:
         """Take a site's next rows at an origin: those never fetched, then the stalest."""
-        taken = self.database.query(
-            "UPDATE crawl_urls SET waiting = 2 WHERE rowid IN (SELECT rowid FROM crawl_urls"
-            " WHERE run = ? AND origin = ? AND site = ? AND waiting = 1"
-            f" ORDER BY fetched LIMIT ?) RETURNING {_COLUMNS}",
-            run,
-            origin,
-            site,
-            most,
-        )
-        rows = [CrawlRow(*values) for values in taken]
-        return sorted(rows, key=attrgetter("fetched"))  # RETURNING keeps no order.
+        return self._take("", run, origin, site, most)
+
+    def take_stale(
+        self, run: int, origin: str, site: str, most: int, fetched_before: float
+    ) -> list[CrawlRow]:
+        """Take the stalest of a site's rows at an origin, and none that was never fetched."""
+        condition = "AND fetched > 0 AND fetched < ?5"
+        return self._take(condition, run, origin, site, most, fetched_before)
 
     def save(self, rows: Iterable[CrawlRow]) -> None:
         """Store what visits have found, and mark the rows as done."""
@@ -229,6 +226,16 @@ class CrawlTable:
             " WHERE index_name = ? AND url = ? AND state IN ('left out', 'not followed')",
             ((self.index, url) for url in urls),
         )
+
+    def _take(self, condition: str, *values: object) -> list[CrawlRow]:
+        taken = self.database.query(
+            "UPDATE crawl_urls SET waiting = 2 WHERE rowid IN (SELECT rowid FROM crawl_urls"
+            f" WHERE run = ?1 AND origin = ?2 AND site = ?3 AND waiting = 1 {condition}"
+            f" ORDER BY fetched LIMIT ?4) RETURNING {_COLUMNS}",
+            *values,
+        )
+        rows = [CrawlRow(*row) for row in taken]
+        return sorted(rows, key=attrgetter("fetched"))  # RETURNING keeps no order.
 
     def _with_digests(self, condition: str, digests: Sequence[str]) -> list[CrawlRow]:
         """Select by `own_digest`. Each condition has a partial index, which must spell it alike."""

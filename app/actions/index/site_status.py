@@ -79,7 +79,7 @@ def count_sites_pages(workspace: Workspace) -> dict[str, Total] | None:
 
 
 def statuses_with(workspace: Workspace, in_index: Mapping[str, Total] | None) -> list[SiteStatus]:
-    """List the named sites, and those from bare URLs that have pages, the worst first."""
+    """List the named sites, and those from bare URLs, the worst first."""
     history = SiteHistory(workspace.database, workspace.index_name).by_site()
     named = {site.name: site for site in Sites(workspace.database, workspace.index_name).all()}
     if not (history or named):
@@ -89,10 +89,7 @@ def statuses_with(workspace: Workspace, in_index: Mapping[str, Total] | None) ->
     removed = Removals(workspace.database, workspace.index_name).now()
 
     sites = list(named.values())
-    for name, crawls in history.items():
-        was_ever_named = name in named or crawls[-1].is_named
-        if not was_ever_named and in_index.get(name, NO_PAGES).pages:
-            sites.append(Site(name, ()))
+    sites += [Site(name, ()) for name in _bare_sites(history, in_index) if name not in named]
 
     statuses = [
         _status(
@@ -105,6 +102,25 @@ def statuses_with(workspace: Workspace, in_index: Mapping[str, Total] | None) ->
         for site in sites
     ]
     return sorted(statuses, key=_worst_first)
+
+
+def _bare_sites(
+    history: Mapping[str, Sequence[SiteCrawl]], in_index: Mapping[str, Total]
+) -> list[str]:
+    """Name the sites from bare URLs that have pages, or that have failed in the latest crawl.
+
+    So a mistyped URL does not stay on the list.
+    """
+    last_crawls = [crawls[-1] for crawls in history.values()]
+    latest = max((crawl.began for crawl in last_crawls), default=0)
+
+    names = []
+    for crawl in last_crawls:
+        has_pages = in_index.get(crawl.site, NO_PAGES).pages > 0
+        has_just_failed = crawl.state == "failing" and crawl.began == latest
+        if not crawl.is_named and (has_pages or has_just_failed):
+            names.append(crawl.site)
+    return names
 
 
 def _status(

@@ -145,7 +145,8 @@ def test_summary_names_the_place_that_a_site_has_moved_to(shell, crawl, website)
         "/alt/x": Answer("", 301, {"Location": "/neu/"}),
     }
     moved = f"{website.url}/alt/ has moved to {website.url}/neu/"
-    assert moved in shell("crawl", f"{website.url}/alt/", "--delay", "0")
+    held_back = shell.run("crawl", f"{website.url}/alt/", "--delay", "0")
+    assert held_back.returncode == 1 and moved in held_back.stdout
     assert not crawl("/alt/", allow_removals=True)
     assert crawl.summary.moved == {f"{website.url}/alt/": f"{website.url}/neu/"}
 

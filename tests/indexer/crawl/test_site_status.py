@@ -4,6 +4,7 @@ import json
 import re
 import socket
 import time
+from collections import Counter
 from pathlib import Path
 
 import pytest
@@ -14,9 +15,10 @@ from web_app import assert_accessible, finished, said
 from websites import Answer, articles, html, moved, prose
 
 import pagesieve
+from pagesieve.indexer.crawl.plan import CrawlSummary
 from pagesieve.indexer.crawl.site_health import SiteVisits
 from pagesieve.store.crawl.history import KEPT, SiteCrawl, SiteHistory
-from pagesieve.store.crawl.row import INDEXED, UNREACHABLE, CrawlRow
+from pagesieve.store.crawl.row import INDEXED, LEFT_OUT, UNREACHABLE, CrawlRow
 
 ALERTS = Path(__file__).parents[3] / "examples" / "alerts.yml"
 
@@ -141,6 +143,65 @@ def test_every_face_names_exactly_the_broken_sites(
     assert "wall answered 403" in said(finished(client, client.get(f"/jobs/{job.id}")))
 
 
+def test_site_is_judged_by_where_its_start_url_leads(workspace, websites):
+    """Also in a crawl with --exclude, as a timer may have it."""
+    names = ["front", "moved", "new-address", "removed-page", "given-up"]
+    sites = {name: websites() for name in names}
+    for name, website in sites.items():
+        website.pages = articles(5, edition=name)
+        pagesieve.add_site(workspace, name, [website.url])
+
+    sites["front"].pages |= {"/": moved("/de/"), "/de/": Answer(status=503)}
+    sites["front"].pages["/sitemap.xml"] = f"{sites['front'].url}/artikel/1"
+    answer_all(sites["moved"], moved(sites["new-address"].url))
+    sites["removed-page"].pages = {"/": html("Allein")}
+    workspace.index(create=True)
+    pagesieve.remove(workspace, sites["removed-page"].url + "/")
+    sites["given-up"].pages["/artikel/5"] = Answer(status=503, headers={"Retry-After": 3600})
+
+    summary = pagesieve.crawl(workspace, exclude=["/druck/"], delay=0, max_seconds=60)
+
+    assert summary.failing == {
+        "front": "answered 503",
+        "given-up": "the server asked to come back later",
+    }
+    for name, status in by_name(workspace).items():
+        assert status.state == ("failing" if name in summary.failing else "ok"), name
+
+
+def test_crawl_from_urls_shows_in_the_status(workspace, websites, web):
+    town, down = websites(), websites()
+    town.pages = articles(1)
+    down.close()
+    pagesieve.add_site(workspace, "stadt", [town.url])
+
+    pagesieve.crawl(workspace, [town.url, f"http://localhost:{down.port}/"], delay=0)
+
+    states = {name: status.state for name, status in by_name(workspace).items()}
+    assert states == {"localhost": "failing", "stadt": "ok"}
+    assert "connection refused" in said(web.client("operator").get("/operations/sites/localhost"))
+
+    # A mistyped URL does not stay on the list.
+    SiteHistory(workspace.database, workspace.index_name).add([crawl_of(time.time(), "ok")])
+    assert by_name(workspace).keys() == {"stadt"}
+
+
+def test_site_from_a_bare_domain_goes_by_the_host_that_has_its_pages(
+    workspace, website, monkeypatch
+):
+    """The website is the proxy for both hosts."""
+    monkeypatch.setenv("http_proxy", website.url)
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
+    website.pages["http://stadt.example/"] = moved("http://www.stadt.example/")
+    website.pages["http://www.stadt.example/"] = html("Start")
+
+    pagesieve.crawl(workspace, ["http://stadt.example/"], delay=0, max_seconds=60)
+
+    (status,) = pagesieve.sites_status(workspace)
+    assert (status.name, status.state, status.trend[0].pages) == ("www.stadt.example", "ok", 1)
+    assert status.answer_seconds
+
+
 def test_list_marks_a_site_that_was_taken_out_and_reaches_those_not_on_it(workspace, fill, web):
     fill([{"url": f"https://amt{number}.example/", "text": prose(number)} for number in range(30)])
     pagesieve.add_site(workspace, "stadt", ["https://stadt.example/"])
@@ -215,3 +276,27 @@ def test_new_urls_that_do_not_answer_count_only_on_the_sites_own_server(is_on_st
     dead = CrawlRow("https://stadt.example/1", "stadt", UNREACHABLE, "unknown host")
     visits.count(dead, 20, is_on_start_server)
     assert visits.judge([])[0] == state
+
+
+@pytest.mark.parametrize(
+    ("state", "reason", "good", "waited_in_vain", "cause"),
+    [
+        (UNREACHABLE, "answered 403", 0, 0, "answered 403"),
+        (UNREACHABLE, "answered 403", 1, 0, ""),
+        (UNREACHABLE, "the server keeps failing", 100, 0, "the server keeps failing"),
+        (LEFT_OUT, "answered 404", 0, 0, ""),
+        (LEFT_OUT, "redirect", 0, 30, "timed out"),
+        (LEFT_OUT, "redirect", 1, 30, ""),
+    ],
+)
+def test_site_that_was_not_crawled_to_its_end_is_judged_by_its_new_urls(
+    state, reason, good, waited_in_vain, cause
+):
+    visits = SiteVisits(good=good, waiting=100, waited_in_vain=waited_in_vain)
+    visits.count(CrawlRow("https://stadt.example/1", "stadt", state, reason), 5, True)
+    assert visits.judge([])[1] == cause
+
+
+def test_members_dead_page_does_not_fail_a_night_in_which_no_site_is_due():
+    summary = CrawlSummary(not_due=["stadt"], kept=Counter({"connection refused": 1}))
+    assert summary.failure is None

@@ -39,7 +39,7 @@ def test_sites_have_their_own_delay_and_period(workspace, websites):
     gaps = [later.time - earlier.time for earlier, later in pairwise(county.visits)]
     assert min(gaps) >= 0.3
     crawling = [step for step in steps if step.step == "Crawling"]
-    assert crawling[-1].done == crawling[-1].total == 7
+    assert crawling[-1].total >= crawling[-1].done == 7
     assert crawling[-1].subject == "archiv, kreis, stadt"
 
     town.visits.clear()
@@ -76,6 +76,20 @@ def test_weekly_site_is_due_in_the_seventh_night_even_if_the_timer_is_early():
 )
 def test_site_is_due_at_once_if_it_is_not_known_to_be_in_order(site, last, pages):
     assert resting_until(site, [GOOD, last], pages) == 0
+
+
+def test_known_pages_take_turns_with_a_backlog_of_new_urls(workspace, website, exported):
+    website.pages = articles(40)
+    add(workspace, "stadt", f"{website.url}/")
+    pagesieve.crawl(workspace, delay=0.01, max_pages=4)
+    workspace.database.execute("UPDATE crawl_urls SET fetched = fetched - ? WHERE fetched", DAY)
+
+    website.pages["/"] = html("Start", prose("news"))
+    summary = pagesieve.crawl(workspace, delay=0.01, max_pages=4)
+
+    pages = exported()
+    assert summary.waiting and len(pages) == 6
+    assert pages[f"{website.url}/"]["text"] == prose("news")
 
 
 def test_time_limit_starves_no_site(workspace, websites):
