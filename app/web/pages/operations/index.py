@@ -3,6 +3,7 @@
 from fastapi import Response
 
 import pagesieve
+from pagesieve.app.actions.index.remove import removals_of_site
 from pagesieve.app.actions.index.site_status import statuses_with
 from pagesieve.app.web.access import routes
 from pagesieve.app.web.forms import Text
@@ -76,9 +77,10 @@ def remove(visit: CurrentVisit, target: Text) -> Response:
 
 
 @router.post("/restore")
-def restore(visit: CurrentVisit, target: Text) -> Response:
-    """Let a page or a site back, and return to the page that the button was on."""
-    page = visit.here if visit.here != "/" else "/operations/missing"
+def restore(visit: CurrentVisit, target: Text, then: Text = "") -> Response:
+    """Let a page or a site back. Go on to the path `then`, or to the page that had the button."""
+    page = then or (visit.here if visit.here != "/" else "/operations/missing")
+    is_off_the_list = _is_off_the_list(visit, target)
     try:
         pagesieve.restore(visit.workspace, target)
     except PagesieveError:
@@ -92,11 +94,21 @@ def restore(visit: CurrentVisit, target: Text) -> Response:
         notice = visit._(
             "%(target)s stays out until you also let %(site)s back.", target=target, site=site
         )
+    elif is_off_the_list:
+        notice = visit._("%(name)s is no longer kept out. Add it to have it crawled.", name=target)
     return visit.redirect(page, notice)
 
 
 def _removed(visit: Visit) -> Removed:
     return Removals(visit.workspace.database, visit.workspace.index_name).now()
+
+
+def _is_off_the_list(visit: Visit, target: str) -> bool:
+    """Tell whether a target is a removed site or host that keeps no listed site out."""
+    removed = _removed(visit)
+    sites = pagesieve.list_sites(visit.workspace)
+    is_listed = any(target in removals_of_site(removed, site) for site in sites)
+    return target in removed.names and not is_listed
 
 
 def _targets(removed: Removed) -> list[str]:
