@@ -15,6 +15,7 @@ CREATE TABLE site_crawls (
 ) WITHOUT ROWID;
 
 -- Each site that has been crawled starts with what its pages' last visits have found.
+-- A member's page makes no site, as no later crawl would renew that site's state.
 INSERT INTO site_crawls (index_name, site, began, state, cause, pages, relevant, is_named)
 SELECT
     index_name, site, began, state, iif(state = 'ok', '', reason), pages, relevant,
@@ -34,6 +35,7 @@ FROM (
         sum(verdict = 'relevant') AS relevant
     FROM crawl_urls
     WHERE state = 'indexed' AND run != 0
+        AND (index_name, url) NOT IN (SELECT index_name, page FROM stored_pages)
     GROUP BY index_name, site
 );
 
