@@ -44,6 +44,7 @@ def test_operator_adds_a_site_edits_it_in_bulk_and_takes_it_off(web, browse, wor
 
     page.get_by_role("button", name="Let it back").click()
     expect(page.get_by_label("Name")).to_have_value("a.example")
+    expect(page.get_by_text("Add it to have it crawled")).to_be_visible()
 
 
 def test_pages_of_a_site_off_the_list_can_still_be_taken_out(web, workspace, fill):
@@ -65,11 +66,17 @@ def test_site_shows_that_its_host_was_taken_out_and_lets_it_back(web, workspace,
     pagesieve.remove(workspace, "a.example")
     pagesieve.add_site(workspace, "town", A)
     client = web.client("operator")
-    assert "The pages of a.example were taken out" in said(client.get("/operations/sites/town"))
+    shown = said(client.get("/operations/sites/town"))
+    assert "The pages of a.example were taken out" in shown and "In order" not in shown
 
-    answer = client.submit("/operations/sites/town/restore", target="a.example")
+    answer = client.submit("/operations/restore", "/operations/sites/town", target="a.example")
     assert "The next crawl may bring a.example back" in said(answer)
     assert "were taken out" not in said(answer)
+
+
+def test_imported_site_with_a_slash_in_its_name_leads_to_its_pages(web, fill):
+    fill([{"url": f"{A}1", "site": "Amt/Luft", "text": "Das Rathaus ist am Montag geöffnet."}])
+    assert "/?site=Amt%2FLuft" in web.client("operator").get("/operations/sites").text
 
 
 def test_form_keeps_a_short_delay_from_the_command_line_and_clears_empty_fields(web, workspace):

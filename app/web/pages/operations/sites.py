@@ -83,23 +83,28 @@ def crawl(
 
 @router.get("/{name}")
 def show_site(visit: CurrentVisit, name: str) -> Response:
-    """Show a site. One that is off the list has a page while it has pages, or is kept out."""
+    """Show a site. One that is off the list has a page while it has pages, a state or a removal."""
     site = _sites(visit).get(name)
     removed = Removals(visit.workspace.database, visit.workspace.index_name).now()
     removals = removals_of_site(removed, site or Site(name, ()))
+    statuses = {status.name: status for status in pagesieve.sites_status(visit.workspace)}
+    health = statuses.get(name)
 
     if site is None:
         pages = _count_pages(visit, name)
-        if pages != 0 or removals:
+        if pages != 0 or removals or health:
             return visit.page(
-                "operations/unlisted_site.html", name=name, pages=pages, removals=removals
+                "operations/unlisted_site.html",
+                name=name,
+                pages=pages,
+                health=health,
+                removals=removals,
             )
 
     site = _sites(visit).find(name)
     every = written_period(site.every_days)
-    statuses = {status.name: status for status in pagesieve.sites_status(visit.workspace)}
     return visit.page(
-        "operations/site.html", site=site, health=statuses[name], every=every, removals=removals
+        "operations/site.html", site=site, health=health, every=every, removals=removals
     )
 
 
@@ -172,18 +177,6 @@ def forget_site(visit: CurrentVisit, name: str, remove_pages: Flag = False) -> R
         notice = visit._("%(name)s is off the list. Its pages stay in the index.", name=name)
         return visit.redirect(_page_of(name), notice)
     return visit.redirect("/operations/sites", visit._("%(name)s is off the list.", name=name))
-
-
-@router.post("/{name}/restore")
-def restore_site(visit: CurrentVisit, name: str, target: Text) -> Response:
-    """Undo the removal of the site or host `target`, which keeps this site out."""
-    pagesieve.restore(visit.workspace, target)
-    if _sites(visit).get(name):
-        notice = visit._("The next crawl may bring %(target)s back.", target=target)
-        return visit.redirect(_page_of(name), notice)
-
-    notice = visit._("%(name)s is no longer kept out. Add it to have it crawled.", name=name)
-    return visit.redirect("/operations/new-site", notice, name=name)
 
 
 def _sites(visit: Visit) -> Sites:
