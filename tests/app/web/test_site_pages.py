@@ -1,3 +1,4 @@
+import re
 import socket
 
 from playwright.sync_api import expect
@@ -74,9 +75,16 @@ def test_site_shows_that_its_host_was_taken_out_and_lets_it_back(web, workspace,
     assert "were taken out" not in said(answer)
 
 
-def test_imported_site_with_a_slash_in_its_name_leads_to_its_pages(web, fill):
+def test_every_topic_and_a_site_with_a_slash_in_its_name_can_be_reached(web, workspace, fill):
     fill([{"url": f"{A}1", "site": "Amt/Luft", "text": "Das Rathaus ist am Montag geöffnet."}])
-    assert "/?site=Amt%2FLuft" in web.client("operator").get("/operations/sites").text
+    topics = [f"Rubrik {first}{second}" for first in "abcdef" for second in "abcde"]
+    for topic in topics:
+        pagesieve.add_topic(workspace, topic)
+    pagesieve.label(workspace, f"{A}1", topics=topics, pin=True)
+    client = web.client("operator")
+
+    assert re.findall(r"Rubrik \w+", said(client.get("/operations"))) == topics
+    assert "/?site=Amt%2FLuft" in client.get("/operations/sites").text
 
 
 def test_form_keeps_a_short_delay_from_the_command_line_and_clears_empty_fields(web, workspace):
