@@ -109,7 +109,6 @@ def web_operators(watch: Stopwatch, given: Inputs) -> None:
         watch.get("/operations/sites/town")
         post("/operations/sites/town/rules", starts=given.town, exclude="/kultur/")
         post("/operations/sites/town/rendering")
-        post("/operations/sites/town/details", provider="Town")
         for page in ("new-site", "site-sheet", "sites/town/forget"):
             watch.get(f"/operations/{page}")
         sheet = watch.folder / "sites.csv"

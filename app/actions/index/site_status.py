@@ -8,6 +8,7 @@ from typing import Literal
 
 from pagesieve.indexer.crawl.schedule import resting_until
 from pagesieve.plugin.errors import NotFound
+from pagesieve.store.alphabet import alphabetical
 from pagesieve.store.crawl.history import SiteCrawl, SiteHistory
 from pagesieve.store.crawl.removals import Removals, Removed
 from pagesieve.store.crawl.sites import Site, Sites
@@ -59,7 +60,7 @@ def sites_status(workspace: Workspace) -> list[SiteStatus]:
     """Tell how each site is doing, the worst first. It needs no Solr, and starts none."""
     in_index = count_sites_pages(workspace)
     statuses = statuses_with(workspace, in_index)
-    if statuses and in_index is None:
+    if in_index is None and any(status.trend for status in statuses):
         sentence = "Solr does not answer, so the numbers are those after each site's last crawl."
         workspace.progress(Notice(sentence))
     return statuses
@@ -135,7 +136,7 @@ def _status(
     cause = ""
     if is_removed:  # No crawl visits it, so nothing can be wrong with it.
         state = "ok"
-    elif last:
+    elif last and not _has_been_emptied(last, total):
         state = last.state
         cause = last.cause
 
@@ -161,6 +162,11 @@ def _status(
     )
 
 
+def _has_been_emptied(last: SiteCrawl, total: Total) -> bool:
+    """Tell whether all that a good crawl has indexed is gone, as in a site that was let back."""
+    return last.state == "ok" and last.pages > 0 and not total.pages
+
+
 def _is_kept_out(site: Site, removed: Removed) -> bool:
     """Tell whether a site was taken out, by its name or by the hosts of all its start URLs."""
     if site.name in removed.names:
@@ -182,4 +188,4 @@ def _worst_first(status: SiteStatus) -> tuple[int, float, int, str]:
     if status.cause and status.last_good_crawl:
         out_since = status.last_good_crawl.timestamp()
     loss = 0 if status.is_removed else min(status.pages_change, 0)
-    return STATES.index(status.state), out_since, loss, status.name
+    return STATES.index(status.state), out_since, loss, alphabetical(status.name)

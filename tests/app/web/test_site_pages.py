@@ -91,7 +91,7 @@ def test_form_keeps_a_short_delay_from_the_command_line_and_clears_empty_fields(
     pagesieve.add_site(workspace, "a", A, provider="Land", delay=0.25, every_days=7)
     client = web.client("operator")
     assert 'value="0,25"' in client.get("/operations/sites/a?lang=de").text
-    assert client.submit("/operations/sites/a/details", display_name="Amt", delay="0,25").ok
+    assert client.submit("/operations/sites/a/rules", starts=A, display_name="Amt", delay="0,25").ok
     (site,) = pagesieve.list_sites(workspace)
     assert (site.display_name, site.provider, site.delay, site.every_days) == ("Amt", "", 0.25, 0)
 

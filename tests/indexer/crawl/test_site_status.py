@@ -214,7 +214,7 @@ def test_list_marks_a_site_that_was_taken_out_and_reaches_those_not_on_it(worksp
     assert "stadt" not in pagesieve.metrics(workspace)
 
     answer = client.submit("/operations/restore", back="/operations/sites", target="stadt")
-    assert "stadt Not crawled yet" in said(answer)
+    assert "stadt Waiting for a crawl" in said(answer)
 
 
 def test_status_and_metrics_answer_while_solr_is_away(tmp_path, shell):
@@ -300,3 +300,25 @@ def test_site_that_was_not_crawled_to_its_end_is_judged_by_its_new_urls(
 def test_members_dead_page_does_not_fail_a_night_in_which_no_site_is_due():
     summary = CrawlSummary(not_due=["stadt"], kept=Counter({"connection refused": 1}))
     assert summary.failure is None
+
+
+def test_old_button_lets_no_loss_through_and_a_site_let_back_is_waiting(workspace, fill, web):
+    fill([{"url": "https://stadt.example/", "text": prose(1), "site": "stadt"}])
+    pagesieve.add_site(workspace, "stadt", ["https://stadt.example/"])
+    history = SiteHistory(workspace.database, workspace.index_name)
+    client = web.client("operator")
+
+    def remove_as_seen_in(night):
+        form = {"names": "stadt", "allow_removals": "true", "seen": night}
+        return client.submit("/operations/sites/crawl", back="/operations/sites/stadt", **form)
+
+    history.add([crawl_of(1, "held"), crawl_of(2, "ok"), crawl_of(3, "held")])
+    assert "nothing was removed" in said(remove_as_seen_in(1))
+    assert 'name="seen" value="3.0"' in client.get("/operations/sites/stadt").text
+    history.add([crawl_of(4, "ok")])
+    assert "nothing was removed" in said(remove_as_seen_in(4))
+    assert [job for job in pagesieve.list_jobs(workspace) if job.action == "crawl"] == []
+
+    pagesieve.remove(workspace, "stadt")
+    pagesieve.restore(workspace, "stadt")
+    assert by_name(workspace)["stadt"].state == "new"

@@ -1,8 +1,11 @@
 """Sites, their rules, and crawling them."""
 
+import math
+from collections.abc import Sequence
+from typing import Annotated
 from urllib.parse import quote
 
-from fastapi import Response
+from fastapi import Form, Response
 
 import pagesieve
 from pagesieve.app.actions.index.remove import removals_of_site
@@ -68,10 +71,16 @@ def crawl(
     max_pages: OptionalCount = None,
     minutes: OptionalCount = None,
     allow_removals: Flag = False,
+    seen: Annotated[float, Form()] = math.inf,
 ) -> Response:
-    """Crawl sites from the list. A limit of 0 is no limit."""
+    """Crawl sites from the list. A limit of 0 is no limit.
+
+    Removals are allowed only for a loss that the user has `seen`, in seconds since 1970.
+    """
     sites = _sites(visit)
     site_names = [sites.find(name).name for name in names if name != _ALL_SITES]
+    if allow_removals:
+        _require_held_back(visit, site_names, seen)
     arguments = {
         "urls": site_names,
         "allow_removals": allow_removals,
@@ -79,6 +88,19 @@ def crawl(
         "max_seconds": 60 * minutes if minutes else None,
     }
     return visit.run_as_job("crawl", arguments)
+
+
+def _require_held_back(visit: Visit, names: Sequence[str], seen: float) -> None:
+    """Refuse a button on an old page, which would let through a loss that nobody has looked at."""
+    held = set()
+    for status in pagesieve.sites_status(visit.workspace):
+        if status.state == "held" and status.last_crawl and status.last_crawl.timestamp() <= seen:
+            held.add(status.name)
+
+    if not names or not held.issuperset(names):
+        raise PagesieveError(
+            visit._("The site has been crawled since, so nothing was removed. Look at its page.")
+        )
 
 
 @router.get("/{name}")
@@ -108,27 +130,6 @@ def show_site(visit: CurrentVisit, name: str) -> Response:
     )
 
 
-@router.post("/{name}/details")
-def set_details(
-    visit: CurrentVisit,
-    name: str,
-    display_name: Text = "",
-    provider: Text = "",
-    delay: Text = "",
-    every: Text = "",
-) -> Response:
-    pagesieve.set_site(
-        visit.workspace,
-        name,
-        display_name=display_name,
-        provider=provider,
-        delay=read_delay(delay),
-        every_days=read_period(every),
-        from_web=True,
-    )
-    return visit.redirect(_page_of(name), visit._("The site is saved."))
-
-
 @router.post("/{name}/rules")
 def edit_site(
     visit: CurrentVisit,
@@ -136,15 +137,30 @@ def edit_site(
     starts: Text,
     include: Text = "",
     exclude: Text = "",
+    display_name: Text = "",
+    provider: Text = "",
+    delay: Text = "",
+    every: Text = "",
 ) -> Response:
-    pagesieve.edit_site(
-        visit.workspace,
-        name,
-        split_entries(starts),
-        include=split_entries(include),
-        exclude=split_entries(exclude),
-        from_web=True,
-    )
+    """Save all of the site's form, or nothing."""
+    with visit.workspace.database.transaction():
+        pagesieve.set_site(
+            visit.workspace,
+            name,
+            display_name=display_name,
+            provider=provider,
+            delay=read_delay(delay),
+            every_days=read_period(every),
+            from_web=True,
+        )
+        pagesieve.edit_site(
+            visit.workspace,
+            name,
+            split_entries(starts),
+            include=split_entries(include),
+            exclude=split_entries(exclude),
+            from_web=True,
+        )
     return visit.redirect(_page_of(name), visit._("The site is saved."))
 
 
