@@ -146,6 +146,12 @@ class Shell:
             json.loads(line) for line in self(*arguments, "--json", **options).split("\n") if line
         ]
 
+    def fails_in_part(self, *arguments, **options):
+        """The output of a command that does its work, and exits with 1."""
+        done = self.run(*arguments, **options)
+        assert done.returncode == 1 and done.stdout, done
+        return done.stdout
+
     def fails(self, *arguments, **options):
         """The one line that a failing command printed."""
         done = self.run(*arguments, **options)

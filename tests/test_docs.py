@@ -17,6 +17,7 @@ import pagesieve
 from pagesieve.app.cli.main import cli
 from pagesieve.app.demo.site import serve_town
 from pagesieve.plugin import model_file
+from pagesieve.store.backup import manifest
 from pagesieve.store.cache import counts as count_cache
 from pagesieve.store.cache import model_summaries
 from pagesieve.store.cache import terms as term_cache
@@ -115,6 +116,7 @@ def test_architecture_names_real_files_and_todays_formats():
         SCHEMA.rpartition("-")[2],
         database,
         model_file.FORMAT,
+        manifest.FORMAT,
         count_cache.FORMAT,
         term_cache.FORMAT,
     ]

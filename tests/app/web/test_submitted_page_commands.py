@@ -1,5 +1,7 @@
 """What the installed `crawl` does with pages and sites that came from the web application."""
 
+import json
+
 from websites import html, prose
 
 import pagesieve
@@ -40,8 +42,9 @@ def test_private_host_without_a_port_does_not_open_every_port(workspace, shell, 
         website.pages = {"/": html(name)}
         pagesieve.add_site(workspace, name, [website.url], from_web=True)
 
-    (summary,) = shell.json("crawl", "--delay", "0")
+    summary = json.loads(shell.fails_in_part("crawl", "--delay", "0", "--json"))
 
+    assert summary["failing"] == {"unlisted": PRIVATE}
     assert summary["left_out"] == {PRIVATE: 1}
     assert not unlisted.visits
     assert exported().keys() == {f"{listed.url}/"}

@@ -68,7 +68,7 @@ def test_command_says_what_it_held_back_and_applies_it_when_allowed(
     website.pages = articles(20)
     shell("crawl", website.url, "--delay", "0")
     break_articles(website, BREAKS["error"])
-    said = shell("crawl", website.url, "--delay", "0")
+    said = shell.fails_in_part("crawl", website.url, "--delay", "0")
     assert "held back: many pages show one text" in said and "--allow-removals" in said
     shell("crawl", website.url, "--delay", "0", "--allow-removals")
     assert exported()[f"{website.url}/artikel/3"]["text"] == ERROR

@@ -186,7 +186,7 @@ def test_missing_browser_costs_only_the_rendered_site(workspace, shell, websites
     pagesieve.add_site(workspace, "plain", [plain.url])
 
     nowhere = {"PATH": str(tmp_path), "PLAYWRIGHT_BROWSERS_PATH": str(tmp_path)}
-    said = shell("crawl", "--delay", "0", env=nowhere)
+    said = shell.fails_in_part("crawl", "--delay", "0", env=nowhere)
     assert "Indexed 1 page" in said
     assert "needs a browser, which is not installed" in said
     assert "playwright install chromium" in said

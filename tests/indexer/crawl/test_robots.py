@@ -5,8 +5,10 @@ import requests
 from scrapy.http import Response
 
 from pagesieve.indexer.crawl import politeness as host
+from pagesieve.indexer.crawl.answer_times import AnswerTimes
 from pagesieve.indexer.crawl.politeness import Host, Pace
 from pagesieve.indexer.crawl.robots_txt import read_robots_txt
+from pagesieve.store.urls import host_of
 
 
 class PlainNetwork:
@@ -22,7 +24,7 @@ def test_robots_txt_is_read_again_after_a_day(website, monkeypatch):
         await server.renew_robots()
         return server.allows(f"{website.url}/a")
 
-    server = Host(website.url, PlainNetwork(), Pace(0), lambda url: False)
+    server = Host(website.url, PlainNetwork(), Pace(0), lambda url: False, AnswerTimes(host_of))
     asyncio.run(server.read_robots())
     website.pages = {"/robots.txt": "User-agent: *\nDisallow: /a"}
     assert asyncio.run(allowed())
@@ -33,7 +35,7 @@ def test_robots_txt_is_read_again_after_a_day(website, monkeypatch):
 def test_rule_that_the_size_limit_cuts_in_two_is_not_read(website):
     rules = "User-agent: *\nDisallow: /a\n#".ljust((512 << 10) - len("\nDisallow: /"), "#")
     website.pages = {"/robots.txt": f"{rules}\nDisallow: /geheim\n"}
-    server = Host(website.url, PlainNetwork(), Pace(0), lambda url: False)
+    server = Host(website.url, PlainNetwork(), Pace(0), lambda url: False, AnswerTimes(host_of))
     asyncio.run(server.read_robots())
     assert [server.allows(website.url + path) for path in ("/a", "/b")] == [False, True]
 

@@ -223,7 +223,7 @@ def test_mistyped_topic_refuses_the_file_and_adds_no_topic(workspace, sheet, she
     }
     for typed, meant in slips.items():
         line = shell.fails("labels", "import", sheet.edit(WATER[3], topics=typed).save())
-        assert "labels.csv line " in line and f"Did you mean {meant!r}?" in line
+        assert "labels.csv line " in line and f"Did you mean {meant!r}" in line
     assert workspace.labels().stamp() == stamp
 
     assert upload(workspace, sheet.edit(WATER[3], topics="wasser")).new_topics == ("streuobst",)
