@@ -72,6 +72,17 @@ class Job:
     ended: datetime | None
 
     @property
+    def topic(self) -> str:
+        """Its target, if that is a topic. People know it by its name."""
+        if self.action not in ("merge_topics", "nest_topic", "review"):
+            return ""
+        return str(self.arguments.get("topic") or "")
+
+    @property
+    def is_dry_run(self) -> bool:
+        return bool(self.arguments.get("dry_run"))
+
+    @property
     def targets(self) -> list[str]:
         """What tells it from other jobs of its action, such as the sites of a crawl."""
         for name in _TARGET_ARGUMENTS:
