@@ -23,6 +23,7 @@ from pagesieve.app.report import plots
 from pagesieve.app.web.evidence_marks import mark_evidence
 from pagesieve.app.web.languages import LANGUAGES, locale_of, translations
 from pagesieve.app.web.portal_name import portal_name, short_name
+from pagesieve.app.web.stacked_table import labelled_rows
 from pagesieve.app.web.stored_texts import translate_stored
 from pagesieve.app.web.theme.theme import Theme
 from pagesieve.app.web.topic_notes import with_topic_names
@@ -68,6 +69,7 @@ def templates(language: str, zone: tzinfo, theme: Theme) -> Environment:
         "with_topic_names": with_topic_names,
         "outline": partial(topic_outline, language=language),
         "marked": mark_evidence,
+        "labelled_rows": labelled_rows,
         "short_name": short_name,
         "as_json": _as_json,
         "without_hints": _without_hints,
