@@ -1,5 +1,6 @@
 """`pagesieve jobs`."""
 
+from functools import partial
 from typing import Annotated
 
 from typer import Option
@@ -18,7 +19,12 @@ def list_jobs(
 ) -> None:
     """List the latest crawls, re-scores and other long runs, newest first."""
     jobs = pagesieve.list_jobs(run.workspace)
-    for job in jobs[:limit]:
-        run.show(job, format_job)
     if not jobs:
         run.note("No job has run yet.")
+        return
+
+    as_text = partial(
+        format_job, zone=run.workspace.settings.web.zone, topics=run.workspace.topics()
+    )
+    for job in jobs[:limit]:
+        run.show(job, as_text)

@@ -4,6 +4,7 @@ import re
 
 from web_app import assert_accessible, said
 
+import pagesieve
 from pagesieve import Progress
 from pagesieve.app.actions.recorded import recorded
 from pagesieve.indexer.crawl.plan import CrawlSummary
@@ -43,6 +44,7 @@ def test_every_kept_job_can_be_reached(web):
 
 def test_pages_name_the_sites_and_work_by_keyboard_on_a_phone(web, browse):
     crawl(web.workspace, ["town", "<b>county</b>", "c", "d", "e"], failing=["town"])
+    crawl(web.workspace, ["https://example.org/" + "umwelt" * 20])
     jobs = Jobs(web.workspace.database, web.workspace.index_name)
     jobs.end(jobs.add("watch", {}, user="cron", origin="script", started=1e9), "done")
     running = jobs.add("crawl", {}, user="ada", origin="terminal", started=1e9)
@@ -54,13 +56,31 @@ def test_pages_name_the_sites_and_work_by_keyboard_on_a_phone(web, browse):
         assert "town, <b>county</b>, c (+2)" in page.inner_text("table")
         assert "Zeitplan oder Skript (cron)" in page.inner_text("table")
         assert_accessible(page)
+        assert page.locator(".table").evaluate("table => table.scrollWidth <= table.clientWidth")
+        assert page.get_by_role("columnheader").count() == 4
+        assert page.get_by_role("cell", name="Fehlgeschlagen", exact=True).count() == 1
+        assert page.locator("td").first.get_attribute("data-label") == "Status"
 
         page.get_by_label("Art des Auftrags").select_option("crawl")
         page.get_by_role("button", name="Diese Aufträge zeigen").press("Enter")
         page.wait_for_url("**/jobs?action=crawl")
-        assert page.locator("tbody tr").count() == 2
+        assert page.locator("tbody tr").count() == 3
 
         page.goto(f"{web.url}/jobs/{running}?lang=en")
         progress = " ".join(page.inner_text("#progress").split())
         assert progress == "Crawling: 6 of 40 town, <i>village</i>"
         assert_accessible(page)
+
+
+def test_command_words_jobs_as_the_browser_does(workspace, shell):
+    pagesieve.add_topic(workspace, "Lärm am Bau")
+    jobs = Jobs(workspace.database, workspace.index_name)
+    for action, arguments in (
+        ("merge_topics", {"topic": "laerm-am-bau", "into": "luft"}),
+        ("rescore", {"dry_run": True}),
+    ):
+        jobs.end(jobs.add(action, arguments, user="ada", origin="terminal", started=1e9), "done")
+
+    listed = shell("jobs")
+    assert "2001-09-09 03:46  done       merge_topics Lärm am Bau (" in listed  # 01:46 in UTC
+    assert "rescore --dry-run (" in listed
