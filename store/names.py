@@ -5,6 +5,7 @@ from collections.abc import Iterable
 
 from pagesieve.plugin.errors import NotFound, PagesieveError
 from pagesieve.plugin.messages import Message
+from pagesieve.store.alphabet import alphabetical
 
 _NAME = re.compile(r"\w[\w.-]{0,79}")
 _ASCII_NAME = re.compile(_NAME.pattern, re.ASCII)
@@ -27,7 +28,7 @@ def unknown(kind: str, name: str, known: Iterable[str], remedy: Message | None =
     """Build the error for a name that does not exist, listing those that do."""
     message = _does_not_exist(kind, name)
 
-    names = sorted(known)
+    names = sorted(known, key=lambda other: (alphabetical(other), other))
     if names:
         choices = names[:_MAX_CHOICES]
         if len(names) > _MAX_CHOICES:
