@@ -4,6 +4,7 @@ from dataclasses import replace
 from functools import cached_property
 
 from pagesieve.plugin.errors import PagesieveError
+from pagesieve.store.crawl.former_providers import FormerProviders
 from pagesieve.store.crawl.site_change import SiteChange
 from pagesieve.store.crawl.sites import Site, Sites, StartUrls
 from pagesieve.store.names import checked_name
@@ -19,6 +20,7 @@ class SiteEditor:
 
     def __init__(self, workspace: Workspace, from_web: bool) -> None:
         self._sites = Sites(workspace.database, workspace.index_name)
+        self._former_providers = FormerProviders(workspace.database, workspace.index_name)
         self._from_web = from_web
         self._usual_delay = workspace.settings.crawl.delay
         self.before = {site.name: site for site in self._sites.all()}
@@ -55,6 +57,20 @@ class SiteEditor:
                     start=start,
                 )
         self._sites.add(site)
+        self._note_provider_change(old.provider if old else "", site.provider)
+
+    def _note_provider_change(self, old: str, new: str) -> None:
+        """Let the name of a provider that has lost its last site lead to that site's new one."""
+        if not new or new == old:
+            return
+
+        self._former_providers.remove(new)
+        if old and old.casefold() not in self._providers:
+            self._former_providers.add(old, new)
+
+    @cached_property
+    def _providers(self) -> set[str]:
+        return {site.provider.casefold() for site in self._after.values()}
 
     @cached_property
     def _start_urls(self) -> StartUrls:

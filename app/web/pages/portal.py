@@ -17,6 +17,7 @@ from pagesieve.app.actions.index.why import PublicExplanation, why_in_public
 from pagesieve.app.web.access import VISITOR, routes
 from pagesieve.app.web.search.atom import render_atom
 from pagesieve.app.web.search.feed_hits import FeedPosition, feed_part
+from pagesieve.app.web.search.names import provider_name
 from pagesieve.app.web.search.params import PATIENCE, SearchParams, TooManyValues, existing_index
 from pagesieve.app.web.search.result_page import HITS_PER_PAGE, ResultPage
 from pagesieve.app.web.search_counting import count_search
@@ -133,11 +134,11 @@ def _refused(visit: Visit, params: SearchParams, error: PagesieveError) -> Respo
 
 
 def _search_params(visit: Visit) -> SearchParams:
-    """Read the search in the request's address, with its topics as ids."""
+    """Read the search in the request's address, with topics as ids and providers as named now."""
     try:
         params = SearchParams.parse(visit.query_string)
-        topic_ids = {visit.topics.find(topic) for topic in params.topics}
-        any_topic_ids = {visit.topics.find(topic) for topic in params.any_topics}
+        topic_ids = {_topic_id(visit, topic) for topic in params.topics}
+        any_topic_ids = {_topic_id(visit, topic) for topic in params.any_topics}
     except TooManyValues:
         raise  # A visitor has ticked them.
     except PagesieveError:
@@ -145,9 +146,17 @@ def _search_params(visit: Visit) -> SearchParams:
             visit._("The address of this search is not valid. Please start a new search.")
         ) from None
 
+    providers = {provider_name(visit, provider) for provider in params.providers}
     params = replace(
         params,
         topics=tuple(sorted(topic_ids)),
         any_topics=tuple(sorted(any_topic_ids)),
+        providers=tuple(sorted(providers)),
     )
     return params.for_portal(visit.workspace)
+
+
+def _topic_id(visit: Visit, name: str) -> str:
+    """Find a topic. A deleted one is left for the search to refuse, which names it."""
+    topic = visit.topics.id_for(name)
+    return topic if visit.topics.is_removed(topic) else visit.topics.find(name)

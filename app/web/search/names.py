@@ -14,7 +14,7 @@ def search_name(visit: Visit, params: SearchParams) -> str:
     parts = [params.q]
     parts += sorted_topic_names(visit, params.topics)
     parts.append(_either(visit, sorted_topic_names(visit, params.any_topics)))
-    parts += params.providers
+    parts += [provider_name(visit, provider) for provider in params.providers]
     parts += [visit.workspace.site_directory().display_name(site) for site in params.sites]
     parts += [type_name(visit, type) for type in params.types]
     parts += [language_name(visit, code) for code in params.languages]
@@ -47,6 +47,11 @@ def sorted_topic_names(visit: Visit, topics: Iterable[str]) -> list[str]:
     """Name topics, in the order of the alphabet."""
     ids = visit.topics.sorted_by_name(topics, visit.language)
     return [visit.topic_name(id) for id in ids]
+
+
+def provider_name(visit: Visit, provider: str) -> str:
+    """Name a provider as it is called and spelt now."""
+    return visit.workspace.site_directory().provider_named(provider)
 
 
 def type_name(visit: Visit, type: str) -> str:

@@ -77,6 +77,37 @@ def test_running_server_sees_a_change_at_once(portal, workspace, second_index):
     assert "gibt es nicht. Zur Wahl stehen: Verein." in said(refused)
 
 
+def test_former_name_of_a_provider_leads_to_the_present_one(portal, workspace):
+    client = portal.client("member")
+    client.submit("/saved", search="provider=Verein")
+    pagesieve.set_site(workspace, "c.example", provider="Bund")
+    pagesieve.set_site(workspace, "c.example", provider="Ökobund")
+
+    page = html.fromstring(client.get("/?provider=Verein&provider=bund").text)
+    assert page.xpath("//a[@class='chip']/text()") == ["Ökobund"]
+    assert "https://c.example/3" in client.get("/feed?provider=Verein").text
+    assert "no provider" not in said(client.get("/saved"))
+    assert pagesieve.search(workspace, providers=["Verein"]).sites == {"c.example": 1}
+    assert "Choose from: Ökobund, Stadt" in said(client.get("/?provider=Nobody"))
+
+    # A name that is in use again means its new sites, and nothing once they have left.
+    pagesieve.set_site(workspace, "b.example", provider="Verein")
+    assert pagesieve.search(workspace, providers=["Verein"]).sites == {"b.example": 1}
+    assert pagesieve.search(workspace, providers=[TOWN]).sites == {"a.example": 2}
+    pagesieve.set_site(workspace, "b.example", provider="")
+    assert client.get("/?provider=Verein").status_code == 400
+
+
+def test_names_that_differ_in_letter_case_are_one_provider(portal, workspace):
+    pagesieve.set_site(workspace, "a.example", provider="verein")
+    found = pagesieve.search(workspace, providers=["VEREIN"])
+    assert found.providers == {"Verein": 3}
+    assert {hit.provider for hit in found.hits} == {"Verein"}
+
+    pagesieve.set_site(workspace, "c.example", provider="verein")
+    assert pagesieve.search(workspace, providers=["Verein"]).providers == {"verein": 3}
+
+
 def test_all_of_300_sites_and_100_providers_are_counted_and_reached(
     workspace, fill, start_web, browse
 ):
