@@ -3,6 +3,7 @@
 import json
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass
+from datetime import date
 from typing import Any
 
 
@@ -34,7 +35,7 @@ class Message:
     """
 
     id: str
-    arguments: Mapping[str, "str | int | float | Named | Message"]
+    arguments: Mapping[str, "str | int | float | date | Named | Message"]
 
     def __init__(self, id: str, /, **arguments: object) -> None:
         plain = {name: _plain(value) for name, value in arguments.items()}
@@ -60,15 +61,17 @@ class Message:
         return read(*json.loads(stored))
 
 
-def _as_json(value: Named | Message) -> object:
+def _as_json(value: date | Named | Message) -> object:
+    if isinstance(value, date):
+        return str(value)
     if isinstance(value, Named):
         return asdict(value)
     return [value.id, value.arguments]
 
 
-def _plain(value: object) -> str | int | float | Named | Message:
+def _plain(value: object) -> str | int | float | date | Named | Message:
     """Reduce an argument to what can be stored, and sent to another process."""
-    if isinstance(value, str | int | float | Named | Message):
+    if isinstance(value, str | int | float | date | Named | Message):
         return value
     message = getattr(value, "message", None)
     if isinstance(value, Exception) and isinstance(message, Message):

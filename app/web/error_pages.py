@@ -37,19 +37,20 @@ def _answer(visit: Visit, error: Exception) -> Response:
     if has_form and isinstance(error, ExpiredForm) and comes_from_our_page(visit):
         if visit.request.scope["path"] == "/sign-out" and not visit.user:
             return visit.redirect(visit.here, visit._("You are signed out."))
-        return _form_again(visit, Failure(failure.status, not_sent_yet(visit)))
+        return _form_again(visit, Failure(failure.status, not_sent_yet(visit)), is_unsent=True)
     if has_form and failure.status != 403:
         return _form_again(visit, failure)
     return _error_page(visit, failure)
 
 
-def _form_again(visit: Visit, failure: Failure) -> Response:
+def _form_again(visit: Visit, failure: Failure, is_unsent: bool = False) -> Response:
     refusal = Refusal(
         action=visit.request.scope["path"],
         typed=typed_entries(visit.sent),
         message=failure.message,
         status=failure.status,
         invalid=failure.invalid,
+        is_unsent=is_unsent,
     )
     return _FormAgain(visit.url(visit.here), refusal)
 

@@ -21,6 +21,8 @@ class Refusal:
     message: str
     status: int
     invalid: tuple[InvalidEntry, ...] = ()
+    is_unsent: bool = False
+    """Whether it had only expired, so that nothing is known to be wrong with it."""
 
     def typed_into(self, action: str, about: str | None) -> FormData | None:
         """Return the entries, if they belong to the form with this action.

@@ -4,10 +4,12 @@ The catalogue is locale/LANGUAGE/messages.po. English has one too, for those tha
 """
 
 import gettext
+from datetime import date
 from functools import cache
 from string import Formatter
 from typing import Any
 
+from babel.dates import format_date
 from babel.numbers import get_decimal_symbol, get_group_symbol
 
 from pagesieve.app.web.languages import (
@@ -49,7 +51,7 @@ def _translations(language: str) -> gettext.NullTranslations:
 
 
 class _LocalFormatter(Formatter):
-    """Fills in arguments with the language's quotation marks and numbers."""
+    """Fills in arguments with the language's quotation marks, numbers and days."""
 
     def __init__(self, language: str) -> None:
         self._language = language
@@ -64,5 +66,8 @@ class _LocalFormatter(Formatter):
         return super().convert_field(value, conversion)
 
     def format_field(self, value: Any, format_spec: str) -> str:
+        if type(value) is date:  # A datetime is a date too, and would lose its time.
+            return format_date(value, locale=locale_of(self._language))
+
         text = format(value, format_spec)
         return local_number(text, self._language) if isinstance(value, int | float) else text

@@ -64,7 +64,7 @@ def keep_unsent_form(visit: Visit) -> None:
         message = visit._("This form has not been sent, and was too long to keep. Fill it in anew.")
 
     visit.cookies[_COOKIE] = visit.cookies[_COOKIE] or new_secret()
-    refusal = Refusal(action=action, typed=entries, message=message, status=200)
+    refusal = Refusal(action=action, typed=entries, message=message, status=200, is_unsent=True)
     _forms.keep(visit.cookies[_COOKIE], _page_key(visit.here), refusal)
 
 
