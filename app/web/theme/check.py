@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from fastapi import FastAPI, Request
-from jinja2 import Environment, TemplateNotFound, TemplateSyntaxError
+from jinja2 import Environment, TemplateNotFound, TemplateSyntaxError, nodes
 from jinja2.meta import find_referenced_templates
 
 from pagesieve.app.web.languages import LANGUAGES
@@ -32,6 +32,11 @@ _SAMPLE_HIT = Hit(
     date=datetime(2024, 1, 1, tzinfo=UTC),
 )
 _SAMPLE_RESULT = SearchResult(total=1, hits=(_SAMPLE_HIT,), topics={}, sites={"example": 1})
+_TAKE_A_STATIC_FILE = (
+    nodes.Name("asset", "load"),
+    nodes.Getattr(nodes.Name("ui", "load"), "style", "load"),
+    nodes.Getattr(nodes.Name("ui", "load"), "script", "load"),
+)
 
 
 def check_theme(app: FastAPI) -> None:
@@ -47,6 +52,7 @@ def check_theme(app: FastAPI) -> None:
         with _reporting_faults(folder, name):
             environment.get_template(name)
             _check_references(environment, name, source)
+            _check_static_files(theme, environment.parse(source))
 
     for language in LANGUAGES:
         visit = _sample_visit(app, language)
@@ -67,6 +73,16 @@ def _check_references(environment: Environment, name: str, source: str) -> None:
             )
         if other:  # It is None if the name is worked out while rendering.
             environment.get_template(other)
+
+
+def _check_static_files(theme: Theme, template: nodes.Template) -> None:
+    """Raise if a template names a static file that does not exist."""
+    for call in template.find_all(nodes.Call):
+        if call.node not in _TAKE_A_STATIC_FILE:
+            continue
+        for name in call.args:
+            if isinstance(name, nodes.Const) and not theme.static_file(str(name.value)):
+                raise PagesieveError("there is no file {name!r}", name=f"static/{name.value}")
 
 
 def _sample_visit(app: FastAPI, language: str) -> Visit:

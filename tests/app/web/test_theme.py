@@ -1,5 +1,7 @@
 """The operator's own templates and static files."""
 
+import re
+
 import pytest
 from lxml import html
 from manual import examples
@@ -48,6 +50,11 @@ def test_manuals_theme_changes_every_page(workspace, start_web, browse):
         "performance.getEntriesByType('resource').map(file => [file.name, file.responseStatus])"
     )
     assert [f"{web.url}/static/fonts/town.woff2", 200] in loaded
+
+    page.goto(f"{web.url}/")
+    colour = page.locator(".hero button").evaluate("find => getComputedStyle(find).backgroundColor")
+    red, green, blue = map(float, re.findall(r"[\d.]+", colour))
+    assert blue > green > red
 
     for path in ("/", "/sign-in", "/nowhere"):
         assert "a service of the town" in said(web.client().get(path))
@@ -105,6 +112,8 @@ def test_nothing_outside_the_static_folder_is_served(workspace, start_web):
             "layout.html:2: 'portal_nmae' is undefined",
         ),
         ("templates/layout.html", "Grün".encode("latin-1"), "layout.html is not UTF-8"),
+        ("templates/part.html", "{{ asset('arms.svg') }}", "part.html: .* 'static/arms.svg'"),
+        ("templates/part.html", "{{ ui.style('print.css') }}", "no file 'static/print.css'"),
         ("custom.css", "", "Move it into .*static"),
     ],
 )
