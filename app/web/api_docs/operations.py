@@ -1,7 +1,7 @@
 """Reads the OpenAPI document into what the page about the API shows."""
 
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from pagesieve.app.web.api_docs.openapi import ROLE
@@ -57,10 +57,7 @@ def list_operations(document: _Json) -> list[Operation]:
 
 
 def _operation(method: str, path: str, described: _Json, types: "_TypeReader") -> Operation:
-    parameters = [
-        types.field(parameter["name"], parameter["schema"], parameter.get("description", ""))
-        for parameter in described.get("parameters", ())
-    ]
+    parameters = [types.parameter(parameter) for parameter in described.get("parameters", ())]
     body = types.of_content(described.get("requestBody", {}))
     success = min(described["responses"])  # A status such as "200" sorts before "default".
     answer = types.of_content(described["responses"][success])
@@ -89,6 +86,14 @@ class _TypeReader:
         default = json.dumps(schema["default"]) if "default" in schema else ""
         return Field(name, self._type(schema), description, default)
 
+    def parameter(self, parameter: _Json) -> Field:
+        """Describe a parameter. An address holds no null and no list, but may repeat a name."""
+        schema = parameter["schema"]
+        field = self.field(parameter["name"], schema, parameter.get("description", ""))
+        if "items" in schema:
+            return replace(field, type=f"{self._type(schema['items'])}, repeatable")
+        return replace(field, type=field.type.removesuffix(" or null"))
+
     def of_content(self, message: _Json) -> str:
         """Write the type of a body or an answer. What is not JSON goes by its media type."""
         content = message.get("content", {})
@@ -97,19 +102,19 @@ class _TypeReader:
         return ", ".join(content)
 
     def _type(self, schema: _Json) -> str:
-        """Write a type such as `list[Hit]` or `string | null`."""
+        """Write a type such as "list of Hit" or "string or null"."""
         if "$ref" in schema:
             return self._named_type(schema["$ref"].rpartition("/")[2])
         if "anyOf" in schema:
-            return " | ".join(map(self._type, schema["anyOf"]))
+            return " or ".join(map(self._type, schema["anyOf"]))
         if "enum" in schema:
-            return " | ".join(map(json.dumps, schema["enum"]))
+            return " or ".join(map(json.dumps, schema["enum"]))
         if "prefixItems" in schema:
             return f"[{', '.join(map(self._type, schema['prefixItems']))}]"
         if "items" in schema:
-            return f"list[{self._type(schema['items'])}]"
+            return f"list of {self._type(schema['items'])}"
         if isinstance(schema.get("additionalProperties"), dict):
-            return f"{{string: {self._type(schema['additionalProperties'])}}}"
+            return f"object with {self._type(schema['additionalProperties'])} values"
         return str(schema.get("format") or schema.get("type", "any"))
 
     def _named_type(self, name: str) -> str:

@@ -147,6 +147,9 @@ def test_menu_leads_to_a_page_with_every_operation(web, browse):
 
     for_visitors = said(web.client().get("/embedding/api"))
     assert "GET /api/suggest" in for_visitors and "/api/models" not in for_visitors
+    assert "provider string, repeatable" in for_visitors and "offset integer How" in for_visitors
+    assert "hits list of Hit" in for_visitors and "in English" not in for_visitors
+    assert "sind auf Englisch" in said(web.client().get("/embedding/api?lang=de"))
 
 
 def test_api_names_the_topics(web):
