@@ -31,8 +31,8 @@ def in_period(first_day: date | None, last_day: date | None, zone: tzinfo) -> st
     if first_day and last_day and first_day.toordinal() > last_day.toordinal():
         raise ReversedPeriod(
             "The period ends before it starts: {first} is after {last}. Swap the two days.",
-            first=str(first_day),
-            last=str(last_day),
+            first=first_day,
+            last=last_day,
         )
 
     start = _midnight(first_day, zone)

@@ -6,6 +6,8 @@ import pytest
 from lxml import html
 from web_app import assert_accessible, said
 
+import pagesieve
+
 PAGES = [
     ("a.example", "de", "html", ["wasser", "luft"]),
     ("a.example", "de", "pdf", ["wasser"]),
@@ -112,13 +114,17 @@ def test_keyboard_reaches_the_first_filter_with_three_presses_of_tab(portal, bro
 def test_period_that_ends_before_it_starts_is_named_and_can_be_mended(portal, shell):
     client = portal.client()
     search = "q=Deich&site=a.example&from=2024-12-31&to=2024-01-01"
-    for path in ("/", "/feed", "/api/search"):
+    for path, days in (
+        ("/", "31 Dec 2024 is after 1 Jan 2024"),
+        ("/feed", "31 Dec 2024 is after 1 Jan 2024"),
+        ("/api/search", "2024-12-31 is after 2024-01-01"),
+    ):
         answer = client.get(f"{path}?{search}")
         assert answer.status_code == 400
-        assert "The period ends before it starts: 2024-12-31 is after 2024-01-01." in said(answer)
+        assert f"The period ends before it starts: {days}." in said(answer)
 
     german = client.get(f"/?{search}&lang=de")
-    assert "Der Zeitraum endet, bevor er beginnt" in said(german)
+    assert "Der Zeitraum endet, bevor er beginnt: 31.12.2024 liegt nach 01.01.2024" in said(german)
     fields = html.fromstring(german.text).forms[0].form_values()
     assert urlencode([field for field in fields if field[0] != "page"]) == search
 
@@ -148,3 +154,13 @@ def test_topics_are_sorted_by_the_names_that_are_shown(fill, start_web, language
     assert shown(all_chosen, "//title/text()")[0].startswith(" · ".join(names))
     why = html.fromstring(web.client().get(f"/why?lang={language}&url={page['url']}").text)
     assert why.xpath("//a[@class='tag green']/text()") == names
+
+
+def test_search_for_a_deleted_topic_names_it_and_keeps_the_words(portal):
+    pagesieve.add_topic(portal.workspace, "Imkerei & Bienen")
+    pagesieve.remove_topic(portal.workspace, "imkerei-bienen")
+    for path in ("/feed?topic=", "/?topic=", "/?q=Deich&any_topic="):
+        answer = portal.client().get(f"{path}imkerei-bienen")
+        assert answer.status_code == 400
+        assert "The topic “Imkerei & Bienen” has been deleted." in said(answer)
+    assert html.fromstring(answer.text).xpath("//input[@name='q']/@value") == ["Deich"]

@@ -106,6 +106,7 @@ def test_expired_forms_of_several_tabs_come_back_once_and_to_their_browser_only(
     client.post("/account/tokens", data=token)
     again = sign_in(client, client.post(BLACKLIST, data=words), "trainer")
     assert NOT_SENT in said(again)
+    assert "Not sent yet" in said(again) and "did not work" not in said(again)
     assert form_of(again, BLACKLIST)["words"] == "Musterstadt"
     assert NOT_SENT not in said(client.get(BLACKLIST))
     assert "intranet</" not in web.client("trainer").get("/account").text
@@ -114,6 +115,7 @@ def test_expired_forms_of_several_tabs_come_back_once_and_to_their_browser_only(
     # The first tab's token is that of the old session.
     stale = client.post(BLACKLIST, data=words)
     assert (stale.status_code, NOT_SENT in said(stale)) == (403, True)
+    assert "did not work" not in said(stale)
     assert not pagesieve.get_blacklist(web.workspace)
     client.post(BLACKLIST, data=form_of(stale, BLACKLIST))
     assert len(pagesieve.get_blacklist(web.workspace)) == 1

@@ -123,3 +123,10 @@ def test_site_can_be_taken_off_the_list_while_solr_is_away(start_web, workspace)
         client = start_web(workspace=away).client("operator")
         assert "cannot be counted" in said(client.get("/operations/sites/a/forget"))
         assert "a is off the list" in said(client.submit("/operations/sites/a/forget"))
+
+
+def test_menu_marks_the_sites_on_each_of_their_pages(web):
+    client = web.client("operator")
+    for path in ("sites", "new-site", "site-sheet"):
+        page = client.get(f"/operations/{path}").text
+        assert '/operations/sites" aria-current="page"' in page

@@ -55,3 +55,10 @@ def test_pin_of_another_workspace_is_not_put_down_to_the_program(web, why):
 def test_page_without_a_verdict_says_why(web, why, fill):
     fill([{"url": f"{URL}/2", "title": "Seite 2", "text": "Seite 2", "language": "de"}])
     assert "The program cannot judge it: too little text." in why(f"{URL}/2")
+
+
+def test_promoted_page_that_is_not_relevant_is_not_said_to_be_shown(web, why):
+    pagesieve.label(web.workspace, URL, relevant=False)
+    answer = web.client("trainer").submit("/editing/promoted", words="Deich", url=URL)
+    assert "leaves out those that are not relevant (1 of 1)" in said(answer)
+    assert "comes first only when you search all pages: Deich" in why()

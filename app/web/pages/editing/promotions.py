@@ -41,6 +41,15 @@ def promote(
     """Promote a page or give it another place, and show the list for those words."""
     promotion = pagesieve.promote(visit.workspace, words, [url], position=position)
     notice = visit._("The pages for “%(words)s” are saved.", words=promotion.words)
+
+    not_relevant = [page for page in promotion.pages if page.state == "not relevant"]
+    if not_relevant:
+        notice += " " + visit._(
+            "The usual search leaves out those that are not relevant (%(count)s of %(total)s)."
+            " Label them as relevant to have them shown.",
+            count=len(not_relevant),
+            total=len(promotion.pages),
+        )
     return visit.redirect(_PATH, notice, find=promotion.words)
 
 
