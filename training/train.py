@@ -153,6 +153,13 @@ def validate(run: TrainingRun, topics: Topics, progress: Callable[[Progress], No
         return validation
 
     outputs = outputs_to_measure(run.blended.taught, run.in_base, run.unseen)
+    if untested := _untested_topics(run):
+        outputs = tuple(output for output in outputs if output not in untested)
+        validation = replace(validation, notes=(*validation.notes, *_notes_on_untested(untested)))
+        targets = run.held_out.examples.targets(outputs)[run.unseen]
+        if not (targets != UNJUDGED).any():
+            return replace(validation, measured=0)
+
     predictions = run.held_out.predictions(run.unseen, outputs, topics)
     validation = replace(
         validation,
@@ -176,6 +183,22 @@ def validate(run: TrainingRun, topics: Topics, progress: Callable[[Progress], No
     held_out = _knowing_the_same_sites(run, base_knows, topics, progress)
     both = side_by_side(held_out.predictions(new_to_both, outputs, topics), base, topics)
     return replace(validation, base_learned=base_learned, side_by_side=both)
+
+
+def _untested_topics(run: TrainingRun) -> list[str]:
+    """List the topics that neither a fit without their pages nor the base could have found."""
+    blended = run.blended
+    return [topic for topic in blended.fitted.untested if not blended.base_weights.get(topic)]
+
+
+def _notes_on_untested(topics: list[str]) -> list[str]:
+    """Name the topics that no figure covers, and say why."""
+    names = ", ".join(topics)
+    return [
+        f"It has learned these topics, but could not be tested on them: {names}.",
+        "Their labelled pages are too few, too alike or all on one site."
+        " A dry run shows which pages get them.",
+    ]
 
 
 def _notes_on_figures(run: TrainingRun, predictions: Predictions) -> Iterable[str]:

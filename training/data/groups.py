@@ -43,6 +43,14 @@ class Group:
         _, numbers = np.unique(self.examples.sites, return_inverse=True)
         return numbers
 
+    def outputs_in_one_fold(self) -> list[str]:
+        """List the outputs whose pages all lie in one fold, so that no fit without it has any."""
+        outputs = []
+        for output, has_it in zip(self.outputs, self.truth.T, strict=True):
+            if len(np.unique(self.folds.of_page[has_it])) == 1:
+                outputs.append(output)
+        return outputs
+
     def take(self, pages: Rows) -> "Group":
         """Keep only these of the group's own pages."""
         return replace(
@@ -86,6 +94,14 @@ class Fitted:
     notes: tuple[str, ...] = ()
     held_out_thresholds: Floats | None = None
     """Pages by outputs: the thresholds as chosen without the page's fold, if any are chosen."""
+    untested: tuple[str, ...] = ()
+    """The topics whose pages were all held out together. Their `held_out` is no, and no test."""
+
+
+def untested_topics(groups: Sequence[Group]) -> tuple[str, ...]:
+    """List the topics that these groups' folds cannot test."""
+    outputs = [output for group in groups for output in group.outputs_in_one_fold()]
+    return tuple(output for output in outputs if output != RELEVANCE)
 
 
 def join_fitted(fits: Sequence[Fitted], page_count: int) -> Fitted:
@@ -107,6 +123,7 @@ def join_fitted(fits: Sequence[Fitted], page_count: int) -> Fitted:
         without_evidence=without_evidence[order],
         thresholds=thresholds[order],
         notes=tuple(note for fit in fits for note in fit.notes),
+        untested=tuple(topic for fit in fits for topic in fit.untested),
     )
 
 

@@ -13,7 +13,7 @@ from pagesieve.plugin.text.counts import Floats
 from pagesieve.plugin.text.features import Features, text_keys
 from pagesieve.training.calibration.thresholds import with_best_f1_thresholds
 from pagesieve.training.data.feature_matrix import FeatureMatrix
-from pagesieve.training.data.groups import Fitted
+from pagesieve.training.data.groups import Fitted, untested_topics
 from pagesieve.training.learners.group_fit import GroupFit, fit_group
 from pagesieve.training.learners.interface import Learner, Task
 from pagesieve.training.learners.recipes import Recipe
@@ -72,6 +72,7 @@ class RecipeLearner:
             held_out_by=groups[0].folds.held_out,
             without_evidence=without_evidence,
             thresholds=_thresholds(without_evidence),
+            untested=untested_topics(groups),
         )
         if not task.method.single_label:
             return fitted

@@ -19,7 +19,7 @@ from pagesieve.plugin.text.features import text_keys
 from pagesieve.store.progress import duration
 from pagesieve.training.calibration.probabilities import calibrate, site_weights
 from pagesieve.training.calibration.thresholds import with_best_f1_thresholds
-from pagesieve.training.data.groups import Fitted, Group
+from pagesieve.training.data.groups import Fitted, Group, untested_topics
 from pagesieve.training.learners.interface import Task
 from pagesieve.training.learners.step_counter import step_counter
 from pagesieve.training.learners.time_forecast import PATIENCE, TooSlow, forecast_seconds
@@ -92,6 +92,7 @@ def fit_vectors(task: Task, pose: Callable[[Group], Problem], growth: float = 1)
         without_evidence=without_evidence,
         thresholds=np.full(len(task.outputs), 0.5),
         notes=tuple(notes),
+        untested=untested_topics(groups),
     )
     return with_best_f1_thresholds(fitted, groups, task.method.single_label)
 

@@ -32,6 +32,35 @@ def test_trainer_names_ticks_trains_and_reviews_a_topic(workspace, fill, web, br
     assert 10 <= shifts["buergerdienste"].gained <= 15
 
 
+def test_topic_of_near_copies_is_learned_and_said_to_be_untested(workspace, fill, web):
+    pages = unlabelled(labelled_pages(24))
+    text = "Die Imker pflegen Bienenvölker und ernten Honig. Wildbienen brauchen Blühwiesen."
+    for number in range(5):
+        url = f"https://a.example/bienen/{number}"
+        pages.append(pages[0] | {"url": url, "title": "Imker", "text": text})
+    fill(pages)
+    pagesieve.add_set(workspace, "bees", urls=["/bienen/"])
+    pagesieve.label(workspace, "bees", also_topics=["Imkerei & Bienen"])
+    client = web.client("trainer")
+
+    def result_of_training(name, language):
+        pagesieve.train(workspace, name)
+        return said(client.get(f"/jobs/{pagesieve.list_jobs(workspace)[0].id}?lang={language}"))
+
+    alone = result_of_training("alone", "de")
+    assert "nicht testen ließen: Imkerei & Bienen. Ihre eingeordneten Seiten sind" in alone
+    assert "Gelernt, aber nicht getestet" in alone
+    assert "0 von" not in alone
+    shifts = pagesieve.rescore(workspace, model="alone", dry_run=True).by_topic
+    assert shifts["imkerei-bienen"].gained == 5
+
+    pagesieve.add_set(workspace, "water", urls=["/wasser/"])
+    pagesieve.label(workspace, "water", relevant=True, also_topics=["wasser"])
+    beside_others = result_of_training("more", "en")
+    assert "Finds 8 of 8 relevant pages." in beside_others
+    assert "the topic that you gave it in 8 of 8 cases" in beside_others
+
+
 def test_set_form_adds_a_topic_and_denies_the_others_only_when_told(workspace, fill, web):
     fill(unlabelled(labelled_pages(3)))
     pagesieve.add_set(workspace, "all")
