@@ -1,6 +1,5 @@
 """Keeps a trainer's answers in the present round of review, with all it takes to undo them."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal
 
@@ -31,12 +30,13 @@ class Step:
 
 
 @dataclass(frozen=True, slots=True)
-class Ending:
-    """The mark on a round that its trainer has ended."""
+class RoundState:
+    """What a round still asks about."""
 
-    round: int
-    set_aside: tuple[MemberReport, ...]
-    """The reports that were open then. They stay open, but the round no longer asks about them."""
+    ended: bool = False
+    """Its trainer has ended it, so it asks about nothing."""
+    reports_only: bool = False
+    """It was begun for the open reports, and has no chosen pages."""
 
 
 class ReviewSteps:
@@ -46,7 +46,7 @@ class ReviewSteps:
         self._database = database
         self._round = round
         self._key = f"review {index} {user}"
-        self._ending_key = f"end of review {index} {user}"
+        self._state_key = f"state of review {index} {user}"
 
     def all(self) -> list[Step]:
         """List the steps of this round, oldest first."""
@@ -64,20 +64,18 @@ class ReviewSteps:
         encoded = msgspec.json.encode((self._round, steps))
         self._database.remember(self._key, encoded.decode())
 
-    def ending(self) -> Ending | None:
-        """Return the mark on this round, if it has been ended."""
-        stored = self._database.recall(self._ending_key)
+    def state(self) -> RoundState:
+        """Return the state of this round."""
+        stored = self._database.recall(self._state_key)
         if not stored:
-            return None
+            return RoundState()
 
-        ending = msgspec.json.decode(stored, type=Ending)
-        return ending if ending.round == self._round else None
+        stored_round, state = msgspec.json.decode(stored, type=tuple[int, RoundState])
+        if stored_round != self._round:
+            return RoundState()
+        return state
 
-    def end(self, set_aside: Iterable[MemberReport]) -> None:
-        """Mark this round as ended. Its steps stay."""
-        encoded = msgspec.json.encode(Ending(self._round, tuple(set_aside)))
-        self._database.remember(self._ending_key, encoded.decode())
-
-    def resume(self) -> None:
-        """Take the mark off again."""
-        self._database.forget(self._ending_key)
+    def save_state(self, state: RoundState) -> None:
+        """Store the state of this round. Its steps stay."""
+        encoded = msgspec.json.encode((self._round, state))
+        self._database.remember(self._state_key, encoded.decode())

@@ -7,7 +7,6 @@ job picked.
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
-from itertools import chain
 
 from pagesieve.app.actions.index.why import Explanation, why
 from pagesieve.app.actions.jobs import job_result, list_jobs
@@ -27,7 +26,7 @@ from pagesieve.plugin.page import Page
 from pagesieve.plugin.verdict import Evidence
 from pagesieve.store.labels.labels import NO_LABEL, Label, aspect_of
 from pagesieve.store.labels.reports import MemberReport
-from pagesieve.store.labels.review_steps import Answer, ReviewSteps, Step
+from pagesieve.store.labels.review_steps import Answer, ReviewSteps, RoundState, Step
 from pagesieve.store.labels.set_pages import pages_among
 from pagesieve.store.labels.topics import Topics
 from pagesieve.store.solr.fields import IndexedPage
@@ -93,7 +92,7 @@ class ReviewQueue:
     round: int
     """Tells this round from the trainer's earlier and later ones."""
     ended: bool
-    """Whether the trainer has ended it, and so is asked only about new reports."""
+    """Whether the trainer has ended it, and so is asked nothing, not even about new reports."""
     passed_reports: tuple[MemberReport, ...]
     """The reports that are still open, as the trainer skipped them or ended the round."""
 
@@ -109,7 +108,7 @@ def review_queue(workspace: Workspace, user: str) -> ReviewQueue:
         steps=tuple(current.steps),
         started=bool(current.job_id),
         round=current.job_id,
-        ended=current.ending is not None,
+        ended=current.state.ended,
         passed_reports=current.passed_reports(),
     )
 
@@ -124,7 +123,7 @@ def end_round(workspace: Workspace, user: str, round: int | None = None) -> None
 
 
 def review_passed_reports(workspace: Workspace, user: str) -> None:
-    """Ask again about the open reports that the trainer has skipped or set aside."""
+    """Ask about all open reports. After an ended round, they make a round of their own."""
     with workspace.database.transaction():
         _Round(workspace, user).ask_about_all_reports()
 
@@ -223,7 +222,7 @@ class _Round:
         self.job_id = _latest_review_job(workspace, user)
         self._store = ReviewSteps(workspace.database, workspace.index_name, user, self.job_id)
         self.steps = self._store.all()
-        self.ending = self._store.ending()
+        self.state = self._store.state()
 
         self._items = _chosen_pages(workspace, self.job_id)
         self._reports = _open_reports(workspace)
@@ -234,28 +233,30 @@ class _Round:
         self.steps = steps
 
     def end(self) -> None:
-        """Ask no more about the chosen pages, nor about the reports that are open now."""
-        self._store.end(chain.from_iterable(self._reports.values()))
+        """Ask no more, neither about the chosen pages nor about reports."""
+        self._store.save_state(replace(self.state, ended=True))
 
     def resume(self) -> None:
         """Go on with a round that was ended."""
-        self._store.resume()
+        self._store.save_state(replace(self.state, ended=False))
 
     def ask_about_all_reports(self) -> None:
-        """Forget which of the open reports were skipped or set aside."""
+        """Forget which of the open reports were skipped. If the round has ended, begin anew."""
+        if self.state.ended and self._reports:
+            self.save_steps([])
+            self._store.save_state(RoundState(reports_only=True))
+            return
+
         kept = []
         for step in self.steps:
             if step.answer != "skip" or step.url not in self._reports:
                 kept.append(step)
         self.save_steps(kept)
 
-        if self.ending:
-            self._store.end(set_aside=())
-
     def waiting(self) -> list[str]:
         """List the pages to ask about, without those that are settled or have left the index."""
         urls = self._with_unseen_reports()
-        if not self.ending:
+        if not self.state.ended and not self.state.reports_only:
             urls += self._chosen_and_unsettled()
         return self._still_indexed(urls)
 
@@ -336,10 +337,10 @@ class _Round:
         return [url for url in dict.fromkeys(urls) if url in in_index]
 
     def _with_unseen_reports(self) -> list[str]:
-        """List the pages with a report that was neither seen nor set aside in this round."""
+        """List the pages with a report that this round has yet to show."""
+        if self.state.ended:
+            return []
         seen = _reports_seen_in(self.steps)
-        if self.ending:
-            seen.update(self.ending.set_aside)
         return [url for url, reports in self._reports.items() if not seen.issuperset(reports)]
 
     def _chosen_and_unsettled(self) -> list[str]:
