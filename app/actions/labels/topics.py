@@ -75,10 +75,15 @@ def add_topic(
 def add_new_topic(workspace: Workspace, name: str, parent: str | None, language: str) -> Topic:
     """Add a topic, but refuse a name that one has, or had before a merge."""
     with workspace.database.transaction():
-        topics = workspace.topics()
-        existing = topics.id_for(name)
-        if existing not in topics.by_id:
-            return add_topic(workspace, name, parent=parent, language=language)
+        refuse_known_name(workspace.topics(), name)
+        return add_topic(workspace, name, parent=parent, language=language)
+
+
+def refuse_known_name(topics: Topics, name: str) -> None:
+    """Refuse a name for a new topic if one has it or had it before a merge, and name that one."""
+    existing = topics.id_for(name)
+    if existing not in topics.by_id:
+        return
 
     former = topics.id_before_merges(name)
     if former != existing:

@@ -32,6 +32,26 @@ def test_adding_a_known_name_names_the_topic_and_changes_nothing(workspace, web,
     assert pagesieve.list_topics(workspace) == before
 
 
+def test_known_name_in_a_field_for_a_new_topic_names_the_topic(workspace, fill, web):
+    fill(labelled_pages(3))
+    pagesieve.merge_topics(workspace, NOISE, "verkehr")
+    pagesieve.add_set(workspace, "all")
+    client = web.client("trainer")
+    label, describe = "/training/labels/set", "/training/describe"
+
+    for typed, expected in {
+        "Noise and vibration": "was merged into “Transport”",
+        "wasser": "as the topic “Water”",
+    }.items():
+        for answer in (
+            client.submit(label, f"{label}?name=all", name="all", new_topics=typed, seen="{}"),
+            client.submit(describe, describe, name="new", sentence="Krach", new_topic=typed),
+        ):
+            assert expected in said(answer)
+            assert f'value="{typed}"' in answer.text
+    assert not pagesieve.get_set(workspace, "all").label
+
+
 def test_merge_is_told_by_names_and_a_stale_form_leaves_the_survivor_alone(workspace, web):
     client, path = web.client("admin"), f"/admin/topics/{NOISE}"
     result = finished(client, client.submit(f"{path}/merge", path, into="gesundheit"))

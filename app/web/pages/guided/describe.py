@@ -3,6 +3,7 @@
 from fastapi import Response
 
 from pagesieve.app.actions.labels.counts import count_labels
+from pagesieve.app.actions.labels.topics import refuse_known_name
 from pagesieve.app.actions.models.describe import MAX_DESCRIPTION
 from pagesieve.app.web.access import routes
 from pagesieve.app.web.forms import Text, as_name
@@ -47,6 +48,7 @@ def describe(
     if topic:
         topic = visit.topics.find(topic)
     if new_topic:
+        refuse_known_name(visit.topics, new_topic)
         visit.topics.refuse_near_miss(new_topic)
 
     arguments = {"name": name, "describe": sentence, "topic": topic or new_topic or None}

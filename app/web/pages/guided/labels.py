@@ -10,6 +10,7 @@ from pagesieve.app.actions.arguments import typed_page
 from pagesieve.app.actions.labels.corrections import typed_label
 from pagesieve.app.actions.labels.counts import SMALL_INDEX, count_labels
 from pagesieve.app.actions.labels.label import Labelled
+from pagesieve.app.actions.labels.topics import refuse_known_name
 from pagesieve.app.web.access import routes
 from pagesieve.app.web.forms import Flag, Text, Texts, split_entries
 from pagesieve.app.web.pages.guided.sets import PREVIEW_PAGES, is_pinned, label_of_set, present_name
@@ -73,14 +74,19 @@ def label_set(
         "replace": True,
     }
     current = label_of_set(visit, name)
-    is_sent_twice = current == _label_of(visit, arguments)
-    if seen is not None and seen != current and not is_sent_twice:
+    has_changed = seen is not None and seen != current
+    is_sent_twice = has_changed and current == _label_of(visit, arguments)
+    if has_changed and not is_sent_twice:
         raise PagesieveError(
             visit._(
                 "Somebody has changed this label since you opened it, so yours was not saved."
                 " Open the set again to see theirs."
             )
         )
+
+    if not is_sent_twice:  # Else the first sending has added them.
+        for new_topic in split_entries(new_topics):
+            refuse_known_name(visit.topics, new_topic)
 
     rescores_pages = pin or current.pinned
     if rescores_pages or visit.workspace.index().count() > SMALL_INDEX:
@@ -134,7 +140,12 @@ def _summarise(visit: Visit, labelled: Labelled) -> str:
     if pages := labelled.keep_own:
         sentences.append(visit._("Pages that keep a label of their own: %(pages)s.", pages=pages))
     if pages := labelled.outranked:
-        sentences.append(visit._("Keeping a stronger label that differs: %(pages)s.", pages=pages))
+        overruled = visit._(
+            "Pages where this label does not count,"
+            " because their own or another set's says otherwise: %(pages)s.",
+            pages=pages,
+        )
+        sentences.append(overruled)
     if labelled.new_topics:
         topics = visit.workspace.topics()  # `visit.topics` is from before they were added.
         names = [topics.named(topic).name(visit.language) for topic in labelled.new_topics]
