@@ -24,7 +24,8 @@ def test_labelling_a_set_counts_the_pages_that_keep_their_own(workspace, client)
     pagesieve.label(workspace, PAGES[2]["url"], topics=["boden"])
 
     answer = said(client.submit(LABEL, name="all", relevant="yes"))
-    assert "keep a label of their own: 2. Keeping a stronger label that differs: 1." in answer
+    assert "keep a label of their own: 2." in answer
+    assert "does not count, because their own or another set's says otherwise: 1." in answer
     answer = said(client.submit(LABEL, name="all", no_other_topics="true"))
     assert "keep a label of their own: 1." in answer
 
@@ -45,6 +46,7 @@ def test_forms_that_are_sent_twice_or_change_nothing_say_so(client):
     for path, fields, first, second in [
         ("labels/clear", {"name": "all"}, "is taken off", "nothing changed"),
         ("sets/new", {"name": "w", "urls": "/wasser/"}, "is saved", "was saved already"),
+        ("sets/new", {"name": "bare"}, "holds all pages of the index", "was saved already"),
         ("sets/rename", {"name": "w", "new_name": "x"}, "now called x", "called x already"),
         ("blacklist", {"words": "Sachsen"}, "Blocked: sachsen", "blocked already"),
     ]:

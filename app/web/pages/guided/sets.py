@@ -88,7 +88,14 @@ def add_set(
         return visit.redirect("/training/sets", notice)
 
     pagesieve.add_set(visit.workspace, name, **rule)
-    notice = visit._("The set %(name)s is saved.", name=name)
+    if set_info.rule == SetRule():
+        notice = visit._(
+            "The set %(name)s is saved. You ticked and entered nothing, so it holds all pages of"
+            " the index, also future ones. If you meant only some, remove it and add it again.",
+            name=name,
+        )
+    else:
+        notice = visit._("The set %(name)s is saved.", name=name)
     return visit.redirect("/training/sets", notice)
 
 
