@@ -4,7 +4,8 @@ import re
 from collections.abc import Callable
 
 _LIST_OF_TOPICS = re.compile(
-    r"(?:the topics that it does not know: |could not be tested on them: |No page is labelled as lacking )"
+    r"(?:the topics that it does not know: |could not be tested on them: "
+    r"|No page is labelled as lacking )"
     r"(?P<ids>.+?)"
     r"(?:(?: and \d+ more)?\.$|, so it is not learned)"
 )
