@@ -6,7 +6,6 @@ from collections.abc import Iterable
 from typing import TypeVar, cast
 
 from pagesieve.plugin.errors import PagesieveError
-from pagesieve.store.crawl.typed_page import typed_page as typed_page
 from pagesieve.store.urls import host_of, page_id
 
 _Item = TypeVar("_Item")

@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 
-from pagesieve.app.actions.arguments import typed_page
 from pagesieve.app.actions.labels.corrections import ShownVerdict, correction, overrules_unseen
 from pagesieve.app.actions.labels.label import label
 from pagesieve.app.actions.labels.reports import add_to_report
@@ -24,6 +23,7 @@ from pagesieve.plugin.verdict import Verdict
 from pagesieve.store.accounts.users import User
 from pagesieve.store.crawl.removals import Removals
 from pagesieve.store.crawl.sites import Scope, Site, Sites
+from pagesieve.store.crawl.typed_page import typed_page
 from pagesieve.store.labels.decision import Decision
 from pagesieve.store.labels.labels import NO_LABEL, Label, topic_of
 from pagesieve.store.solr.foreign.index import ForeignIndex

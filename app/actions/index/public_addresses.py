@@ -8,7 +8,7 @@ import re
 from dataclasses import replace
 from urllib.parse import unquote
 
-from pagesieve.app.actions.arguments import typed_page
+from pagesieve.store.crawl.typed_page import typed_page
 from pagesieve.store.public_urls import UNPUBLISHED_PREFIX, PublicUrls, is_file
 from pagesieve.store.solr.fields import IndexedPage
 from pagesieve.store.solr.page_queries import files_named

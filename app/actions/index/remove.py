@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 
-from pagesieve.app.actions.arguments import typed_page
 from pagesieve.app.actions.index.public_addresses import page_at, public_urls
 from pagesieve.app.actions.recorded import recorded
 from pagesieve.indexer.removals import enforce_removals
@@ -11,6 +10,7 @@ from pagesieve.store.crawl.page_moves import PageMoves, present_address
 from pagesieve.store.crawl.removals import Removals, Removed
 from pagesieve.store.crawl.sites import Site, Sites
 from pagesieve.store.crawl.state import CrawlTable
+from pagesieve.store.crawl.typed_page import typed_page
 from pagesieve.store.solr.index import Index
 from pagesieve.store.solr.ownership import Ownership, start_for
 from pagesieve.store.solr.page_queries import keys_near

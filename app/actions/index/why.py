@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass, replace
 
-from pagesieve.app.actions.arguments import typed_page
 from pagesieve.app.actions.index.decided_by import DecidedByPeople, decided_by_people
 from pagesieve.app.actions.index.nearest_pages import NearPage, nearest_pages
 from pagesieve.app.actions.index.public_addresses import page_at
@@ -15,6 +14,7 @@ from pagesieve.store.crawl.removals import REMOVED, Removals, Removed
 from pagesieve.store.crawl.row import DUPLICATE, INDEXED, NEW, NOT_FOLLOWED, CrawlRow
 from pagesieve.store.crawl.sites import Scope, Sites
 from pagesieve.store.crawl.state import CrawlTable
+from pagesieve.store.crawl.typed_page import typed_page
 from pagesieve.store.labels.labels import NO_LABEL, Label
 from pagesieve.store.solr.fields import IndexedPage
 from pagesieve.store.solr.foreign.index import ForeignIndex

@@ -8,7 +8,6 @@ from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 
-from pagesieve.app.actions.arguments import typed_page
 from pagesieve.app.actions.labels.file_changes import (
     LabelChange,
     LabelPlan,
@@ -28,6 +27,7 @@ from pagesieve.indexer.tables.table_file import TableFile, address_in_cell, chec
 from pagesieve.indexer.tables.unused import Unused
 from pagesieve.plugin.errors import PagesieveError
 from pagesieve.store.crawl.page_moves import PageMoves, present_address
+from pagesieve.store.crawl.typed_page import typed_page
 from pagesieve.store.database import Unwritable
 from pagesieve.store.labels.downloads import LabelDownloads, was_downloaded_with
 from pagesieve.store.labels.labels import Label

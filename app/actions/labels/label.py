@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 
-from pagesieve.app.actions.arguments import typed_page
 from pagesieve.app.actions.index.public_addresses import page_at
 from pagesieve.app.actions.labels.corrections import typed_label
 from pagesieve.indexer.rescoring.encoder_check import require_encoder_for
 from pagesieve.indexer.rescoring.pending_changes import apply_pending
 from pagesieve.plugin.errors import PagesieveError
 from pagesieve.store.crawl.page_moves import present_address
+from pagesieve.store.crawl.typed_page import typed_page
 from pagesieve.store.labels.conflicts import Conflict, find_conflicts
 from pagesieve.store.labels.labels import Label
 from pagesieve.store.labels.pending_changes import PendingChanges

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from pagesieve.app.actions.arguments import typed_page
 from pagesieve.app.actions.labels.corrections import amended, typed_label
 from pagesieve.plugin.errors import NotFound, PagesieveError
+from pagesieve.store.crawl.typed_page import typed_page
 from pagesieve.store.labels.labels import Label
 from pagesieve.store.labels.reports import MemberReport, MemberReports
 from pagesieve.store.workspace import Workspace

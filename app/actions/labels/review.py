@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from pagesieve.app.actions.arguments import listed, typed_page
+from pagesieve.app.actions.arguments import listed
 from pagesieve.app.actions.labels.label import Labelled, label, withdraw_label
 from pagesieve.plugin.errors import PagesieveError
 from pagesieve.plugin.model import Model
@@ -13,6 +13,7 @@ from pagesieve.plugin.text.blacklist import BlockedWords
 from pagesieve.plugin.text.counts import count_pages
 from pagesieve.plugin.text.stems import default_stemmer
 from pagesieve.plugin.verdict import Evidence
+from pagesieve.store.crawl.typed_page import typed_page
 from pagesieve.store.labels.labels import NO_LABEL, Label, aspect_of
 from pagesieve.store.labels.topics import Topics
 from pagesieve.store.workspace import Workspace

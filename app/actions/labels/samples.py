@@ -6,10 +6,11 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from pagesieve.app.actions.arguments import site_names, typed_page
+from pagesieve.app.actions.arguments import site_names
 from pagesieve.plugin.errors import PagesieveError
 from pagesieve.plugin.verdict import Verdict
 from pagesieve.store.crawl.page_moves import PageMoves
+from pagesieve.store.crawl.typed_page import typed_page
 from pagesieve.store.labels.labels import NO_LABEL
 from pagesieve.store.labels.samples import Sample, SampleAnswer, Samples, Stratum
 from pagesieve.store.labels.set_pages import pages_in

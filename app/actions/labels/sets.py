@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from pagesieve.app.actions.arguments import listed, site_names, typed_page
+from pagesieve.app.actions.arguments import listed, site_names
 from pagesieve.plugin.errors import PagesieveError
+from pagesieve.store.crawl.typed_page import typed_page
 from pagesieve.store.labels.labels import NO_LABEL, Label
 from pagesieve.store.labels.set_pages import keys_among
 from pagesieve.store.labels.set_sizes import SetSize, measure_sets

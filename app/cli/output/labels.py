@@ -49,7 +49,8 @@ def format_labelled(result: Labelled) -> str:
     if result.keep_own:
         headline += f" Pages that keep a label of their own: {result.keep_own:,}."
     if result.outranked:
-        headline += f" A stronger label that differs holds for {counted(result.outranked)}."
+        pages = counted(result.outranked)
+        headline += f" It does not count on {pages}, as their own or another set's label differs."
     if result.new_topics:
         headline += f" Added to the topics: {', '.join(result.new_topics)}."
 

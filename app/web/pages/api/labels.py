@@ -9,12 +9,12 @@ from fastapi import Body, Query, Response
 from pydantic import BaseModel, ConfigDict
 
 import pagesieve
-from pagesieve.app.actions.arguments import typed_page
 from pagesieve.app.actions.labels.files import LabelsImported
 from pagesieve.app.actions.labels.label import Labelled
 from pagesieve.app.web.access import routes
 from pagesieve.app.web.file_transfer import download, uploaded_file
 from pagesieve.app.web.visit import CurrentVisit
+from pagesieve.store.crawl.typed_page import typed_page
 from pagesieve.store.labels.labels import Label
 from pagesieve.store.workspace import Workspace
 

@@ -6,7 +6,6 @@ from fastapi import Form, Response
 from pydantic import Json
 
 import pagesieve
-from pagesieve.app.actions.arguments import typed_page
 from pagesieve.app.actions.labels.corrections import typed_label
 from pagesieve.app.actions.labels.counts import SMALL_INDEX, count_labels
 from pagesieve.app.actions.labels.label import Labelled
@@ -16,6 +15,7 @@ from pagesieve.app.web.forms import Flag, Text, Texts, split_entries
 from pagesieve.app.web.pages.guided.sets import PREVIEW_PAGES, is_pinned, label_of_set, present_name
 from pagesieve.app.web.visit import CurrentVisit, Visit
 from pagesieve.plugin.errors import PagesieveError
+from pagesieve.store.crawl.typed_page import typed_page
 from pagesieve.store.labels.labels import Label
 
 router = routes("trainer", "/training/labels")
