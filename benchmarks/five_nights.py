@@ -159,7 +159,7 @@ def named_by_status(lines: str) -> set[str]:
 
 
 def named_by_page(page: str) -> set[str]:
-    rows = re.findall(r'/operations/sites/([\w-]+)".*?class="tag (\w+)"', page, re.DOTALL)
+    rows = re.findall(r'href="/operations/sites/([\w-]+)".*?class="tag (\w+)"', page, re.DOTALL)
     return {name for name, colour in rows if colour != "green"}
 
 

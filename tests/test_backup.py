@@ -22,7 +22,7 @@ import pagesieve
 from pagesieve import PagesieveError, Workspace
 from pagesieve.store.backup.manifest import checksum
 from pagesieve.store.jobs import Jobs
-from pagesieve.store.labels.review_steps import ReviewSteps
+from pagesieve.store.labels.review_steps import ReviewSteps, RoundState
 from pagesieve.store.solr.term_vectors import read_term_vectors
 
 PAGES = labelled_pages(12)
@@ -247,7 +247,9 @@ def test_new_name_replaces_the_old_one_everywhere(workspace, second_index, fill,
     pagesieve.add_set(workspace, "all")
     pagesieve.train(workspace, "mine", base="none", algorithm="nb", sets=[f"{old}:all"])
     pagesieve.use_model(workspace, "mine")
-    ReviewSteps(workspace.database, old, "anna", round=1).end([])
+    steps = ReviewSteps(workspace.database, old, "anna", round=1)
+    steps.save([])
+    steps.save_state(RoundState(ended=True))
     for sql in (
         "INSERT INTO search_months VALUES (?, '2027-01', 1, 0, 0, 0, 1)",
         "INSERT INTO site_crawls VALUES (?, 'town', 1, 'ok', '', 12, 8, 0, 0, '', 1)",

@@ -20,7 +20,7 @@ _TABLES_BY_INDEX = """
     WHERE tables.type = 'table' AND columns.name = 'index_name'
 """
 # A key of `state` that is about an index is WHAT:INDEX. The others here are older than that rule.
-_KEY_BY_INDEX = re.compile(r"(?P<what>demo |review |end of review |[^:]+:)(?P<index>\S+)")
+_KEY_BY_INDEX = re.compile(r"(?P<what>demo |review |[^:]+:)(?P<index>\S+)")
 
 
 @dataclass(frozen=True, slots=True)

@@ -46,7 +46,7 @@ class ReviewSteps:
         self._database = database
         self._round = round
         self._key = f"review {index} {user}"
-        self._state_key = f"state of review {index} {user}"
+        self._state_key = f"state of review:{index} {user}"
 
     def all(self) -> list[Step]:
         """List the steps of this round, oldest first."""

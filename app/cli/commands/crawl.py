@@ -62,9 +62,7 @@ def crawl(
         model=model,
     )
     run.show(summary, format_crawl)
-
-    if summary.failure:
-        raise PagesieveError(summary.failure)
+    run.fail_if(summary.failure)
 
 
 def _seconds(duration: str) -> float:

@@ -24,7 +24,6 @@ ONLY_IN_A_TERMINAL = ("app/cli/", "app/web/server.py", "app/actions/backup.py", 
 # Where no id is made, but a message, or an id from elsewhere, is handed on.
 HANDED_ON = {
     ("app/actions/index/check_page.py", "refusal"),
-    ("app/cli/commands/crawl.py", "summary.failure"),
     ("app/actions/job_run.py", "storable(message.id)"),
     ("app/cli/command.py", "failure"),
     ("app/web/file_transfer.py", "message"),
