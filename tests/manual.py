@@ -12,8 +12,27 @@ ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 
+def anchor_of(heading):
+    return re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-")
+
+
+def read(page):
+    """Reads a page, or one section with its subsections, as in "operator.md#crawl"."""
+    name, _, anchor = page.partition("#")
+    text = (ROOT / "docs" / name).read_text()
+    if not anchor:
+        return text
+
+    headings = list(re.finditer("^(##+) (.*)", text, re.MULTILINE))
+    (heading,) = [found for found in headings if anchor_of(found[2]) == anchor]
+    for later in headings[headings.index(heading) + 1 :]:
+        if len(later[1]) <= len(heading[1]):
+            return text[heading.start() : later.start()]
+    return text[heading.start() :]
+
+
 def examples(page, language):
-    return re.findall(rf"```{language}\n(.*?)```", (ROOT / "docs" / page).read_text(), re.DOTALL)
+    return re.findall(rf"```{language}\n(.*?)```", read(page), re.DOTALL)
 
 
 def follow(page, folder, instead=()):
