@@ -18,7 +18,7 @@ def anchor_of(heading):
 
 def read(page):
     """Reads a page, or one section with its subsections, as in "operator.md#crawl"."""
-    name, _, anchor = page.partition("#")
+    name, _, anchor = str(page).partition("#")
     text = (ROOT / "docs" / name).read_text()
     if not anchor:
         return text
