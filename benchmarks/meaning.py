@@ -1,7 +1,7 @@
 """The starter's recipe on real web pages, and what corrections, a sentence and passages achieve.
 
 All of it runs through pagesieve's own commands.
-docs/meaning.md and docs/starter.md have the results.
+docs/measurements.md has the results.
 """
 
 import json

@@ -1,7 +1,7 @@
 """Finds the passages that make a long document relevant, such as one item of a council's minutes.
 
 An article on one subject is not relevant for a paragraph that mentions the environment. So a
-passage counts only if it stands apart from the rest. docs/meaning.md has the figures.
+passage counts only if it stands apart from the rest. docs/measurements.md has the figures.
 """
 
 from __future__ import annotations

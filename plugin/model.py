@@ -39,7 +39,7 @@ from pagesieve.plugin.verdict import Evidence, Verdict
 
 # A page whose different words have fewer letters than this is too short to be judged a no.
 MIN_LETTERS = 10
-# In these languages, meaning that was learned from German pages is shown to hold: docs/meaning.md.
+# In these languages, meaning that was learned from German pages holds. See docs/measurements.md.
 _LIKE_GERMAN = ("en", "fr", "it")
 
 

@@ -1,19 +1,13 @@
-"""The manual is true.
+"""The manual's links, commands and settings are real. Each guide's examples have their own test."""
 
-The examples of api.md, evaluation.md, nutch.md and backup.md run beside their parts' tests.
-"""
-
-import json
 import re
 import runpy
 import shlex
 
 import pytest
 import typer.main
-from manual import PAGES, ROOT, examples, follow
-from samples import labelled_pages, write_lines
+from manual import PAGES, ROOT, anchor_of, examples, follow, read
 
-import pagesieve
 from pagesieve.app.cli.main import cli
 from pagesieve.app.demo.site import serve_town
 from pagesieve.plugin import model_file
@@ -21,10 +15,14 @@ from pagesieve.store.backup import manifest
 from pagesieve.store.cache import counts as count_cache
 from pagesieve.store.cache import model_summaries
 from pagesieve.store.cache import terms as term_cache
+from pagesieve.store.database import DATABASE_FORMAT
 from pagesieve.store.settings import Settings, read_settings
-from pagesieve.store.solr.fields import SCHEMA
+from pagesieve.store.solr.fields import SCHEMA_VERSION
 
-every_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+ALL_PAGES = [*PAGES, ROOT / "CHANGELOG.md", ROOT / "store/solr/search/german/README.md"]
+every_page = pytest.mark.parametrize(
+    "page", ALL_PAGES, ids=lambda page: str(page.relative_to(ROOT))
+)
 COMMANDS = typer.main.get_command(cli)
 
 
@@ -34,7 +32,7 @@ def prose(page):
 
 def anchors(page):
     headings = re.findall("^#+ (.*)", prose(page), re.MULTILINE)
-    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+    return {anchor_of(heading) for heading in headings}
 
 
 def find_command(words):
@@ -67,15 +65,15 @@ def test_links_lead_to_a_file_and_its_heading(page):
 
 
 def test_readme_links_every_page():
-    assert [
-        page.name for page in PAGES[1:] if f"(docs/{page.name})" not in PAGES[0].read_text()
-    ] == []
+    readme, *pages = PAGES
+    text = readme.read_text()
+    assert [page.name for page in pages if f"(docs/{page.name})" not in text] == []
 
 
 @every_page
 def test_command_lines_parse(page):
     for line in re.findall(
-        r'(?:^|bin/|\$\(|web )pagesieve ((?:"[^"\n]*"|[^\n|>)&])*)',
+        r'(?:^ *|bin/|\$\(|web )pagesieve ((?:"[^"\n]*"|[^\n|>)&])*)',
         "".join(examples(page, "(?:sh|ini)")),
         re.M,
     ):
@@ -105,88 +103,29 @@ def test_settings_examples_load(page, tmp_path):
         assert isinstance(read_settings(tmp_path), Settings)
 
 
-def test_architecture_names_real_files_and_todays_formats():
+def test_architecture_names_real_files():
     text = prose(ROOT / "docs" / "architecture.md")
     paths = re.findall(r"`((?:app|plugin|store|indexer|training|solr_config)/[\w/.]*)`", text)
     assert [path for path in paths if not (ROOT / path).exists()] == []
     for name, path in re.findall(r"`(\w+)` in `(\w+/[\w/.]+\.py)`", text):
-        assert re.search(rf"^ *{name}\b", (ROOT / path).read_text(), re.MULTILINE), name
-    database = len(list((ROOT / "store" / "migrations").glob("*.sql")))
+        source = (ROOT / path).read_text()
+        assert re.search(rf"^ *(def )?{name}\b", source, re.MULTILINE), name
+
+
+def test_architecture_names_todays_formats():
     versions = [
-        SCHEMA.rpartition("-")[2],
-        database,
+        SCHEMA_VERSION,
+        DATABASE_FORMAT,
         model_file.FORMAT,
         manifest.FORMAT,
         count_cache.FORMAT,
         term_cache.FORMAT,
+        model_summaries.FORMAT,
     ]
-    versions.append(model_summaries.FORMAT)
-    assert re.findall(r"\| (\d+) \|", text) == list(map(str, versions))
+    listed = re.findall(r"\| (\d+) \|", read("architecture.md#stored-formats"))
+    assert [int(version) for version in listed] == versions
 
 
-def test_readmes_and_trainers_examples_run(workspace, town, capsys):
-    follow("../README.md", workspace.folder, town)
-    assert "klimaschutz.html" in capsys.readouterr().out
-    stories = [
-        page | {"title": "Wheat"} if page["relevant"] else page for page in labelled_pages(30)
-    ]
-    write_lines(workspace.folder / "stories.jsonl", stories)
-    for page in (
-        "training.md",
-        "rescoring.md",
-        "learners.md",
-        "dictionaries.md",
-        "labels.md",
-        "search.md",
-    ):
-        follow(page, workspace.folder)
-    assert pagesieve.get_model(workspace).name == "town"
-    assert "<svg" in (workspace.folder / "trial.html").read_text()
-
-
-def test_examples_of_teaching_run(workspace, town):
-    pagesieve.crawl(workspace, list(town.values()), delay=0)
-    follow("meaning.md", workspace.folder, town)
-    assert "vereine" in pagesieve.get_model(workspace, "with-clubs").topics
-    assert pagesieve.get_model(workspace, "sport").topics == ()
-
-
-def test_operators_examples_run(workspace, town):
-    follow("operations.md", workspace.folder, town)
-    follow("crawling.md", workspace.folder, town)
-    assert pagesieve.overview(workspace).by_site["town"].relevant
-
-
-def test_site_examples_run(workspace):
-    for name, text in {
-        "urls/seeds.txt": "https://nutch.example/",
-        "conf/regex-urlfilter.txt": "+.",
-        "lists/start/urls.txt": "https://ingrid.example/",
-    }.items():
-        (workspace.folder / name).parent.mkdir(parents=True)
-        (workspace.folder / name).write_text(text)
-    follow("sites.md", workspace.folder)
-    assert {site.name for site in pagesieve.list_sites(workspace)} == {
-        "luftamt",
-        "nutch.example",
-        "ingrid.example",
-    }
-
-
-def test_import_examples_run(workspace, capsys):
-    for name, language in {"pages.jsonl": "json", "pages.csv": "csv"}.items():
-        (workspace.folder / name).write_text(*examples("import-export.md", language))
-    (workspace.folder / "documents").mkdir()
-    (workspace.folder / "documents" / "deich.txt").write_text("Der Deich schützt vor Hochwasser.")
-    follow("import-export.md", workspace.folder, {" pages.xlsx crawl.warc.gz report.pdf": ""})
-    exported = [
-        json.loads(line) for line in capsys.readouterr().out.splitlines() if line.startswith("{")
-    ]
-    assert [page.get("topics") for page in exported] == [None, ["luftklima", "verkehr"]]
-
-
-def test_python_examples_run(workspace, town, monkeypatch, capsys):
-    monkeypatch.chdir(workspace.folder)
-    for example in examples("python.md", "python"):
-        exec(example.replace(*next(iter(town.items()))), {"__name__": "example"})
+def test_readmes_example_runs(workspace, town, capsys):
+    follow("../README.md#your-own-site", workspace.folder, town)
     assert "klimaschutz.html" in capsys.readouterr().out

@@ -1,4 +1,4 @@
-"""Makes the bundled models with pagesieve's own commands. docs/starter.md credits the data.
+"""Makes the bundled models with pagesieve's own commands. docs/measurements.md credits the data.
 
 usage: python -m pagesieve.plugin.starter.make DATA, the folder that holds de/train and de/web
 """

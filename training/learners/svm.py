@@ -74,7 +74,7 @@ def _with_equal_classes(question: Question) -> Floats:
     return question.weights / np.where(question.truth, 2 * yes_share, 2 - 2 * yes_share)
 
 
-# docs/quality.md describes the recipe, and says how well it does.
+# docs/architecture.md describes the recipe, and docs/measurements.md says how well it does.
 LEARNER = RecipeLearner(
     relevance=Recipe(
         views=(DENSITY,),
