@@ -1,4 +1,5 @@
-# See docs/scaling.md. Solr, ZooKeeper and Dask ask for no password here, so none of their ports is published.
+# See "Run in Docker" in docs/operator.md.
+# Solr, ZooKeeper and Dask ask for no password here, so none of their ports is published.
 name: pagesieve
 
 x-pagesieve: &pagesieve

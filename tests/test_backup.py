@@ -183,7 +183,7 @@ def test_manuals_commands_say_what_they_have_saved_and_restored(
     fill(PAGES)
     back_up, restore = (
         line.replace("/backups/monday", str(folder)).split()[1:]
-        for line in examples("backup.md", "sh")
+        for line in examples("operator.md#back-up-and-restore", "sh")
     )
     pages = f"  {workspace.index_name}: 12 pages\n"
 

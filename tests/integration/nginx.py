@@ -1,4 +1,4 @@
-"""A real nginx with TLS on loopback, configured by the example in docs/web.md."""
+"""A real nginx with TLS on loopback, configured by the example in docs/operator.md."""
 
 import os
 import re
@@ -12,7 +12,7 @@ from pathlib import Path
 import pytest
 import trustme
 
-MANUAL = Path(__file__).parents[2] / "docs" / "web.md"
+MANUAL = Path(__file__).parents[2] / "docs" / "operator.md"
 
 # One process of the tests' own user, which touches no file outside its folder.
 _CONFIGURATION = """

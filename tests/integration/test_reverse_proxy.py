@@ -1,4 +1,4 @@
-"""The web application behind a real nginx, with HTTPS and a path prefix, as docs/web.md shows."""
+"""The web application behind a real nginx, with HTTPS and a path prefix, as the manual shows."""
 
 from contextlib import ExitStack
 from dataclasses import dataclass

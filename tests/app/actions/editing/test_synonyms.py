@@ -90,6 +90,6 @@ def test_searching_and_listing_create_no_workspace(workspace, fill, tmp_path_fac
 def test_manuals_examples_run(workspace, fill, capsys):
     names = ("wertstoffhof", "abfallkalender")
     fill([{"url": f"https://www.example.org/abfall/{name}.html", "text": name} for name in names])
-    follow("search-editing.md", workspace.folder)
-    assert rules(workspace) == ["Gelber Sack => Verpackungsmüll", "Müll, Abfall"]
+    follow("operator.md#edit-the-search", workspace.folder)
+    assert rules(workspace) == ["Müll, Abfall", "Gelber Sack => Verpackungsmüll"]
     assert "1. https://www.example.org/abfall/abfallkalender.html" in capsys.readouterr().out

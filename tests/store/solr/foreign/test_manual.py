@@ -11,7 +11,7 @@ def test_examples_in_the_manual_run(foreign):
     copy = f"{core.name}-copy"
     source = f"{core.server.url}/{core.name}"
     follow(
-        "nutch.md",
+        "operator.md#use-an-index-that-another-tool-fills",
         core.folder,
         {"http://localhost:8983/solr/nutch --index pages": f"{source} --index {copy}"},
     )
