@@ -33,10 +33,11 @@ def test_examples_of_setting_up_crawling_and_monitoring_run(workspace, town, cap
     follow("operator.md#set-up-a-portal", workspace.folder, town)
     assert pagesieve.overview(workspace).by_site["town"].relevant
 
-    follow("operator.md#crawl", workspace.folder, town)
+    follow("operator.md#crawl", workspace.folder, town | {"umweltatlas": "town"})
     output = capsys.readouterr().out
     assert "not in the index: forbidden by robots.txt" in output
     assert "Removed 1 page." in output
+    assert "rendered in a browser" in output
 
     follow("operator.md#monitor-the-sites", workspace.folder)
     metrics = set(re.findall(r"^pagesieve_(\w+)", capsys.readouterr().out, re.MULTILINE))
@@ -61,13 +62,6 @@ def test_site_examples_run(workspace):
     providers = {site.name: site.provider for site in pagesieve.list_sites(workspace)}
     assert providers == {"seed.example": "", "nutch.example": "", "example.org": "bu_uba"}
     assert "Amt für Umwelt" in (workspace.folder / "sites.csv").read_text()
-
-
-def test_rendering_example_switches_it_on(workspace):
-    pagesieve.add_site(workspace, "umweltatlas", ["https://atlas.example.org/"])
-    follow("operator.md#crawl-a-site-that-needs-javascript", workspace.folder)
-    (site,) = pagesieve.list_sites(workspace)
-    assert site.render
 
 
 def test_account_example_runs(workspace):
