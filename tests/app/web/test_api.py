@@ -6,6 +6,7 @@ import time
 from pathlib import Path
 
 import pytest
+from manual import examples
 from samples import labelled_pages, unlabelled
 
 import pagesieve
@@ -108,10 +109,8 @@ def test_openapi_document_has_every_part_and_no_loose_reference(web):
 def test_examples_in_the_manual_run(web, fill, shell):
     fill(labelled_pages(3))
     pagesieve.add_user(web.workspace, "ada", role="trainer")
-    manual = (Path(__file__).parents[3] / "docs" / "api.md").read_text()
-    script = "".join(re.findall(r"```sh\n(.*?)```", manual, re.DOTALL)).replace(
-        "http://127.0.0.1:8000", web.url
-    )
+    script = "".join(examples("developer.md#the-json-api", "sh"))
+    script = script.replace("http://127.0.0.1:8000", web.url)
     environment = os.environ | {
         "PATH": f"{Path(shell.program).parent}:{os.environ['PATH']}",
         "no_proxy": "*",

@@ -99,7 +99,7 @@ def test_latin_1_site_calls_the_api_and_searches_with_the_box(fill, start_web, w
     assert call("/api/search?from=gestern") == 400
     assert call("/api/search", credentials="include") == call("/api/health") == "blocked"
 
-    (script,) = examples("embedding.md", "js")
+    (script,) = examples("developer.md", "js")
     script = script.replace("https://www.example.org/umwelt", web.url).replace("Hochwasser", "Lärm")
     page.evaluate(f"async () => {{ {script} }}")
     assert page.locator("#hits").inner_text() == "Lärmschutz (a.example)"

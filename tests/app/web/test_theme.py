@@ -28,8 +28,8 @@ def start(folder, theme="theme"):
 
 
 def test_manuals_theme_changes_every_page(workspace, start_web, browse):
-    write(workspace.folder, "static/custom.css", *examples("embedding.md", "css"))
-    write(workspace.folder, "templates/layout.html", *examples("embedding.md", "jinja"))
+    write(workspace.folder, "static/custom.css", *examples("developer.md", "css"))
+    write(workspace.folder, "templates/layout.html", *examples("developer.md", "jinja"))
     write(workspace.folder, "static/arms.svg", IMAGE)
     write(workspace.folder, "static/fonts/town.woff2", "no real font")
     write(

@@ -123,16 +123,15 @@ def test_a_report_never_replaces_another_kind_of_file(workspace, shell):
 
 def test_the_manuals_commands_run(workspace, fill, capsys):
     fill([*labelled_pages(90), MISLABELLED])
-    pagesieve.add_set(workspace, "labelled")
-    follow("evaluation.md", workspace.folder)
+    follow("trainer.md#test-and-compare-models", workspace.folder)
     printed = capsys.readouterr().out
     for heading in (
-        "labelled-test:",
+        "town-test:",
         "Confusion of topics",
         "Calibration of",
         "Learning curve of",
         "To use the best",
     ):
         assert heading in printed
-    report = (workspace.folder / "report.html").read_text()
+    report = (workspace.folder / "trial.html").read_text()
     assert "<svg" in report and ">Water<" in report and ">wasser<" not in report
