@@ -1,5 +1,6 @@
 """`pagesieve dictionary`: the lists of terms that a learner can be limited to."""
 
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -7,6 +8,7 @@ from typer import Argument, Option
 
 import pagesieve
 from pagesieve.app.cli.command import Run, command, group
+from pagesieve.app.cli.export import export_table
 from pagesieve.app.cli.options import WORDS_ARGUMENT, SetsOption, one_of
 from pagesieve.app.cli.output.dictionaries import (
     format_best_terms,
@@ -14,7 +16,6 @@ from pagesieve.app.cli.output.dictionaries import (
     format_dictionary_line,
     format_terms,
 )
-from pagesieve.app.cli.output.text import counted
 from pagesieve.training.dictionary.methods import METHODS
 
 commands = group("dictionary", "Choose the terms that a learner sees.")
@@ -110,11 +111,7 @@ def export_dictionary(
     file: Annotated[Path | None, Argument(help="Default: standard output.")] = None,
 ) -> None:
     """Write a dictionary as CSV, to edit it in a spreadsheet."""
-    terms = pagesieve.export_dictionary(run.workspace, name, file)
-    if file and str(file) != "-":
-        run.say(
-            f"Wrote {counted(terms, 'term')} to {file}.", json={"file": str(file), "terms": terms}
-        )
+    export_table(run, file, partial(pagesieve.export_dictionary, run.workspace, name), "term")
 
 
 @command(commands, "import")

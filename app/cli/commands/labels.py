@@ -1,5 +1,6 @@
 """`pagesieve labels`: files of labels, and conflicts. `pagesieve label` is in label.py."""
 
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -7,12 +8,12 @@ from typer import Argument, Option
 
 import pagesieve
 from pagesieve.app.cli.command import Run, command, group
+from pagesieve.app.cli.export import export_table
 from pagesieve.app.cli.output.labels import (
     SKIP_REASONS,
     format_conflict_with_examples,
     format_labels_imported,
 )
-from pagesieve.app.cli.output.text import counted
 from pagesieve.plugin.errors import PagesieveError
 
 commands = group("labels", "Export and import labels, and find those that conflict.")
@@ -39,16 +40,8 @@ def export_labels(
     ] = None,
 ) -> None:
     """Write the label that holds for each page as CSV."""
-    to_file = file is not None and str(file) != "-"
-    if run.as_json and not to_file:
-        raise PagesieveError("Labels are exported as CSV. Name a file, or use `export` for JSON.")
-
-    pages = pagesieve.export_labels(run.workspace, file)
-    if to_file:
-        run.say(
-            f"Wrote the labels of {counted(pages)} to {file}.",
-            json={"file": str(file), "pages": pages},
-        )
+    write = partial(pagesieve.export_labels, run.workspace)
+    export_table(run, file, write, "page", "Wrote the labels of {rows} to {file}.")
 
 
 @command(commands, "import")

@@ -8,9 +8,9 @@ from typer import Argument, Option
 
 import pagesieve
 from pagesieve.app.cli.command import Run, command, group
+from pagesieve.app.cli.export import export_table
 from pagesieve.app.cli.output.site_status import format_sites_status
 from pagesieve.app.cli.output.sites import INSTALL_BROWSER, format_site, format_sites_imported
-from pagesieve.app.cli.output.text import counted
 from pagesieve.indexer.render.installation import has_playwright
 from pagesieve.indexer.site_lists.pace import read_delay, read_period
 from pagesieve.plugin.errors import PagesieveError
@@ -157,15 +157,7 @@ def export_sites(
     ] = None,
 ) -> None:
     """Write the sites as CSV, to edit in a spreadsheet and import again."""
-    to_file = file is not None and str(file) != "-"
-    if run.as_json and not to_file:
-        raise PagesieveError("Sites are exported as CSV. Name a file, or use `sites list --json`.")
-
-    count = pagesieve.export_sites(run.workspace, file)
-    if to_file:
-        run.say(
-            f"Wrote {counted(count, 'site')} to {file}.", json={"file": str(file), "sites": count}
-        )
+    export_table(run, file, partial(pagesieve.export_sites, run.workspace), "site")
 
 
 @command(commands, "import")

@@ -1,5 +1,6 @@
 """`pagesieve statistics`: what visitors search for."""
 
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -7,8 +8,8 @@ from typer import Argument, Option
 
 import pagesieve
 from pagesieve.app.cli.command import Run, command, group
+from pagesieve.app.cli.export import export_table
 from pagesieve.app.cli.output.statistics import format_month, format_statistics
-from pagesieve.app.cli.output.text import counted
 
 commands = group("statistics", "See what visitors search for, month by month.")
 
@@ -41,6 +42,5 @@ def export_statistics(
     month: Annotated[str | None, Option(help="Like 2027-01. Default: all.")] = None,
 ) -> None:
     """Write one of the tables as CSV."""
-    rows = pagesieve.export_statistics(run.workspace, file, table=table, month=month)
-    if file and str(file) != "-":
-        run.say(f"Wrote {counted(rows, 'row')} to {file}.", json={"file": str(file), "rows": rows})
+    write = partial(pagesieve.export_statistics, run.workspace, table=table, month=month)
+    export_table(run, file, write, "row")

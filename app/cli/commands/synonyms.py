@@ -1,5 +1,6 @@
 """`pagesieve synonyms`: the rules by which a search for one word also finds another."""
 
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -7,12 +8,12 @@ from typer import Argument, Option
 
 import pagesieve
 from pagesieve.app.cli.command import Run, command, group
+from pagesieve.app.cli.export import export_table
 from pagesieve.app.cli.output.editing import (
     format_rule,
     format_synonym_change,
     format_synonyms_imported,
 )
-from pagesieve.app.cli.output.text import counted
 
 commands = group("synonyms", "Let a search for one word also find another.")
 
@@ -75,11 +76,7 @@ def export_synonyms(
     file: Annotated[Path | None, Argument(help="Default: standard output.")] = None,
 ) -> None:
     """Write the rules as Solr's synonyms.txt, or as a table if the name ends in .csv."""
-    rules = pagesieve.export_synonyms(run.workspace, file)
-    if file and str(file) != "-":
-        run.say(
-            f"Wrote {counted(rules, 'rule')} to {file}.", json={"file": str(file), "rules": rules}
-        )
+    export_table(run, file, partial(pagesieve.export_synonyms, run.workspace), "rule")
 
 
 def _number_or_text(rule: str) -> int | str:
