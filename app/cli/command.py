@@ -87,13 +87,6 @@ class Run:
         if failure:
             raise PagesieveError(failure)
 
-    def note_if_outdated(self) -> None:
-        """Say on standard error what the index is missing, if it has an earlier schema."""
-        from pagesieve.store.solr.check import upgrade_advice
-
-        if advice := upgrade_advice(self.workspace.index()):
-            self.note(advice)
-
 
 def group(name: str | None = None, help: str | None = None) -> typer.Typer:
     """Make a group of commands. Those of a group without a name stand at the top level."""

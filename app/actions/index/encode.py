@@ -3,6 +3,7 @@
 import time
 from dataclasses import replace
 
+from pagesieve.app.actions.index.outdated import tell_if_outdated
 from pagesieve.app.actions.recorded import recorded
 from pagesieve.indexer.encoding import EncodeSummary, IndexEncoder
 from pagesieve.indexer.rescoring.slices import workers
@@ -29,5 +30,6 @@ def encode(
         vectors = replace(workspace.models.vectors(), encode=encoding.encode)
         summary = IndexEncoder(workspace, index, scan, vectors).run()
 
+    tell_if_outdated(workspace, index)
     summary.seconds = round(time.monotonic() - started, 1)
     return summary

@@ -5,6 +5,7 @@ from dataclasses import replace
 from datetime import date, datetime
 
 from pagesieve.app.actions.arguments import language_codes, listed, site_names
+from pagesieve.app.actions.index.outdated import tell_if_outdated
 from pagesieve.store.found_passages import FoundPassages
 from pagesieve.store.solr.search.completion import completions
 from pagesieve.store.solr.search.days import local_date
@@ -76,6 +77,7 @@ def run_search(workspace: Workspace, request: Search) -> SearchResult:
     )
     passages = FoundPassages(workspace.database, index.name)
     result = index.read_across_upgrade(lambda: search_index(index, query, passages))
+    tell_if_outdated(workspace, index)
 
     hits = tuple(_as_shown(hit, query) for hit in result.hits)
     counted_sites = [*result.sites, *result.choices.get("sites", ())]

@@ -22,5 +22,4 @@ def encode(
 ) -> None:
     """Give a vector to every indexed page that lacks one."""
     summary = pagesieve.encode(run.workspace, set=set, cluster=cluster)
-    run.note_if_outdated()
     run.show(summary, format_encode)

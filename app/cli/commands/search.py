@@ -78,7 +78,6 @@ def search(
         limit=limit,
     )
 
-    run.note_if_outdated()
     if run.as_json:
         for hit in result.hits:
             run.show_json(hit)
