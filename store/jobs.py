@@ -2,7 +2,7 @@
 
 import json
 import time
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
@@ -30,6 +30,7 @@ Origin = Literal["web", "terminal", "script", "python"]
 
 _DAY = 86_400
 _MAX_SQLITE_INTEGER = (1 << 63) - 1
+_NO_LIMIT = -1
 _COLUMNS = (
     "id, action, arguments, user, origin, then_page, process, state, stopping, error,"
     " started, ended, step, done, total, subject"
@@ -200,9 +201,33 @@ class Jobs:
                 return jobs[0]
         raise NotFound("There is no job {id}. Only the last {kept} are kept.", id=id, kept=KEPT)
 
-    def latest(self) -> list[Job]:
-        """List the jobs, newest first."""
-        return self._select("TRUE")
+    def latest(
+        self, actions: Collection[str] | None = None, before: int = 0, limit: int | None = None
+    ) -> list[Job]:
+        """List the jobs of some actions or of all, newest first, and only below the id `before`."""
+        condition = "id < ?"
+        values: list[object] = [before or _MAX_SQLITE_INTEGER]
+        if actions is not None:
+            condition += " AND action IN (SELECT value FROM json_each(?))"
+            values.append(json.dumps(list(actions)))
+        return self._select(condition, *values, limit=limit)
+
+    def running(self) -> list[Job]:
+        """List the jobs that have not ended, newest first."""
+        return self._select("state = 'running'")
+
+    def last_of_each_action(self) -> list[Job]:
+        """List each action's newest job that is done or has failed."""
+        newest = (
+            "SELECT max(id) FROM jobs WHERE index_name = ? AND state IN ('done', 'failed')"
+            " GROUP BY action"
+        )
+        return self._select(f"id IN ({newest})", self._index)
+
+    def actions(self) -> list[str]:
+        """Name the actions that have jobs, in the order of the alphabet."""
+        sql = "SELECT DISTINCT action FROM jobs WHERE index_name = ? ORDER BY action"
+        return [action for (action,) in self._database.query(sql, self._index)]
 
     def result(self, id: int) -> bytes | None:
         """Return what the job's action returned, still encoded."""
@@ -216,15 +241,20 @@ class Jobs:
         stored = rows[0][0]
         return Message.from_json(stored) if stored else None
 
-    def _select(self, condition: str, *values: object) -> list[Job]:
+    def _select(self, condition: str, *values: object, limit: int | None = None) -> list[Job]:
         if not self._database.path.exists():  # Asking does not turn a folder into a workspace.
             return []
 
         with suppress(Unwritable, OSError):  # A read-only workspace shows them as they are.
             self._fail_dead_jobs()
 
-        sql = f"SELECT {_COLUMNS} FROM jobs WHERE index_name = ? AND {condition} ORDER BY id DESC"
-        rows = self._database.query(sql, self._index, *values)
+        rows = self._database.query(
+            f"SELECT {_COLUMNS} FROM jobs WHERE index_name = ? AND {condition}"
+            " ORDER BY id DESC LIMIT ?",
+            self._index,
+            *values,
+            _NO_LIMIT if limit is None else limit,
+        )
         return [_job_of(row) for row in rows]
 
     def _fail_dead_jobs(self) -> None:

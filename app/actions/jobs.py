@@ -7,7 +7,7 @@ import subprocess
 import sys
 import threading
 import time
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from typing import Any, get_type_hints
 
@@ -15,6 +15,7 @@ import msgspec
 import psutil
 
 import pagesieve
+from pagesieve.app.actions.arguments import listed
 from pagesieve.plugin.errors import PagesieveError
 from pagesieve.plugin.messages import Message
 from pagesieve.store.jobs import Job, Jobs
@@ -66,7 +67,7 @@ def start_job(
 
     jobs = _jobs(workspace)
     with workspace.database.transaction():
-        running = [job for job in jobs.latest() if job.state == "running" and job.background]
+        running = [job for job in jobs.running() if job.background]
         for job in running:
             if job.action == action and job.arguments == stored_arguments and job.user == user:
                 return job
@@ -95,9 +96,11 @@ def get_job(workspace: Workspace, id: int) -> Job:
     return _jobs(workspace).find(id)
 
 
-def list_jobs(workspace: Workspace) -> list[Job]:
-    """List the index's jobs, newest first."""
-    return _jobs(workspace).latest()
+def list_jobs(
+    workspace: Workspace, *, actions: Iterable[str] | None = None, limit: int | None = None
+) -> list[Job]:
+    """List the index's jobs, newest first: up to `limit`, and only those of these `actions`."""
+    return _jobs(workspace).latest(None if actions is None else listed(actions), limit=limit)
 
 
 def job_result(workspace: Workspace, id: int) -> Any:

@@ -13,8 +13,7 @@ from pagesieve.app.actions.index.site_status import (
     count_sites_pages,
     statuses_with,
 )
-from pagesieve.app.actions.jobs import list_jobs
-from pagesieve.store.jobs import Job
+from pagesieve.store.jobs import Jobs
 from pagesieve.store.workspace import Workspace
 
 _DAY = 24 * 3600
@@ -56,7 +55,7 @@ def metric_samples(workspace: Workspace) -> list[Sample]:
         if not status.is_removed:
             samples += _site_samples(status)
     if workspace.database.path.exists():
-        samples += _job_samples(list_jobs(workspace))
+        samples += _job_samples(Jobs(workspace.database, workspace.index_name))
 
     index = {"index": workspace.index_name}
     return [
@@ -79,17 +78,11 @@ def _site_samples(status: SiteStatus) -> Iterator[Sample]:
     yield from _time_sample("site_last_good_crawl", site, status.last_good_crawl)
 
 
-def _job_samples(newest_first: Sequence[Job]) -> Iterator[Sample]:
-    running = [job for job in newest_first if job.state == "running"]
-    yield Sample("jobs_running", {}, len(running))
-
-    last_ended: dict[str, Job] = {}
-    for job in newest_first:
-        if job.state in ("done", "failed"):
-            last_ended.setdefault(job.action, job)
-    for action, job in last_ended.items():
-        yield Sample("last_job_success", {"action": action}, job.state == "done")
-        yield from _time_sample("last_job_end", {"action": action}, job.ended)
+def _job_samples(jobs: Jobs) -> Iterator[Sample]:
+    yield Sample("jobs_running", {}, len(jobs.running()))
+    for job in jobs.last_of_each_action():
+        yield Sample("last_job_success", {"action": job.action}, job.state == "done")
+        yield from _time_sample("last_job_end", {"action": job.action}, job.ended)
 
 
 def _time_sample(event: str, labels: dict[str, str], moment: datetime | None) -> Iterator[Sample]:

@@ -380,8 +380,8 @@ class _Round:
 
 def _latest_review_job(workspace: Workspace, user: str) -> int:
     """Return the id of the user's latest finished `review` job, or 0 if there is none."""
-    for job in list_jobs(workspace):
-        if job.action == "review" and job.user == user and job.state == "done":
+    for job in list_jobs(workspace, actions=["review"]):
+        if job.user == user and job.state == "done":
             return job.id
     return 0
 

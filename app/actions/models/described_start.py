@@ -22,7 +22,8 @@ def described_start(workspace: Workspace, user: str) -> DescribedStart | None:
 
     Putting any model in use ends that, and so does training or reviewing from another.
     """
-    jobs = [job for job in list_jobs(workspace) if _sets_the_course(job, user)]
+    candidates = list_jobs(workspace, actions=["train", "review", "rescore"])
+    jobs = [job for job in candidates if _sets_the_course(job, user)]
     if not jobs:
         return None
 
@@ -47,7 +48,7 @@ def _sets_the_course(job: Job, user: str) -> bool:
         return False
     if job.action == "rescore":
         return bool(job.arguments.get("model")) and not job.arguments.get("dry_run")
-    return job.action in ("train", "review") and job.user == user
+    return job.user == user
 
 
 def _model_of(job: Job) -> str | None:

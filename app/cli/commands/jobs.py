@@ -15,10 +15,10 @@ commands = group()
 @command(commands, "jobs")
 def list_jobs(
     run: Run,
-    limit: Annotated[int, Option(min=1, help="How many jobs to list.")] = 20,
+    limit: Annotated[int, Option(min=1, max=10**9, help="How many jobs to list.")] = 20,
 ) -> None:
     """List the latest crawls, re-scores and other long runs, newest first."""
-    jobs = pagesieve.list_jobs(run.workspace)
+    jobs = pagesieve.list_jobs(run.workspace, limit=limit)
     if not jobs:
         run.note("No job has run yet.")
         return
@@ -26,5 +26,5 @@ def list_jobs(
     as_text = partial(
         format_job, zone=run.workspace.settings.web.zone, topics=run.workspace.topics()
     )
-    for job in jobs[:limit]:
+    for job in jobs:
         run.show(job, as_text)

@@ -1,13 +1,15 @@
 """Watching and cancelling jobs."""
 
-from fastapi import Response
+from typing import Annotated
+
+from fastapi import Query, Response
 
 import pagesieve
 from pagesieve.app.actions.jobs import job_error, role_for
 from pagesieve.app.actions.models.models import ModelInfo
 from pagesieve.app.web.access import require, routes
 from pagesieve.app.web.visit import CurrentVisit, Visit
-from pagesieve.store.jobs import Job
+from pagesieve.store.jobs import Job, Jobs
 
 router = routes("trainer", "/jobs")
 
@@ -15,15 +17,13 @@ _JOBS_SHOWN = 100
 
 
 @router.get("")
-def list_jobs(visit: CurrentVisit, action: str = "", before: int = 0) -> Response:
+def list_jobs(
+    visit: CurrentVisit, action: str = "", before: Annotated[int, Query(ge=0, le=10**18)] = 0
+) -> Response:
     """List the jobs of one action or of all, from the newest or from below the id `before`."""
-    jobs = allowed_jobs(visit)
-    actions = sorted({job.action for job in jobs})
-    if action:
-        jobs = [job for job in jobs if job.action == action]
-    if before:
-        jobs = [job for job in jobs if job.id < before]
-
+    actions = _allowed_actions(visit)
+    chosen = [name for name in actions if name == action or not action]
+    jobs = _jobs(visit).latest(chosen, before, limit=_JOBS_SHOWN + 1)
     return visit.page(
         "jobs/list.html",
         jobs=jobs[:_JOBS_SHOWN],
@@ -54,10 +54,9 @@ def cancel_job(visit: CurrentVisit, id: int) -> Response:
     return visit.redirect(f"/jobs/{id}")
 
 
-def allowed_jobs(visit: Visit) -> list[Job]:
+def allowed_jobs(visit: Visit, limit: int | None = None) -> list[Job]:
     """List the jobs that this user's role may see, newest first."""
-    jobs = pagesieve.list_jobs(visit.workspace)
-    return [job for job in jobs if visit.may(role_for(job.action))]
+    return pagesieve.list_jobs(visit.workspace, actions=_allowed_actions(visit), limit=limit)
 
 
 def allowed_job(visit: Visit, id: int) -> Job:
@@ -65,6 +64,15 @@ def allowed_job(visit: Visit, id: int) -> Job:
     job = pagesieve.get_job(visit.workspace, id)
     require(visit, role_for(job.action))
     return job
+
+
+def _allowed_actions(visit: Visit) -> list[str]:
+    """Name the actions that have jobs which this user's role may see."""
+    return [action for action in _jobs(visit).actions() if visit.may(role_for(action))]
+
+
+def _jobs(visit: Visit) -> Jobs:
+    return Jobs(visit.workspace.database, visit.workspace.index_name)
 
 
 def _new_topics(visit: Visit, model: ModelInfo) -> list[str]:

@@ -225,3 +225,18 @@ def test_failed_job_of_format_8_keeps_its_message(tmp_path):
     assert job.origin == "web"
     assert job_actions.job_error(workspace, job.id) == message
     assert pagesieve.job_result(workspace, job.id) is None
+
+
+def test_jobs_are_listed_by_action_and_up_to_a_limit(bare):
+    jobs = job_store.Jobs(bare.database, "pages")
+    ids = []
+    for action in ("crawl", "train", "crawl", "review"):
+        ids.append(jobs.add(action, {}, user="", origin="script", started=time.time()))
+        jobs.end(ids[-1], "done")
+
+    def listed(**options):
+        return [job.id for job in pagesieve.list_jobs(bare, **options)]
+
+    assert listed(actions=["crawl", "train"], limit=2) == [ids[2], ids[1]]
+    assert listed(actions=[]) == []
+    assert [job.id for job in jobs.last_of_each_action()] == [ids[3], ids[2], ids[1]]

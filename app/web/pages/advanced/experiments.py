@@ -4,10 +4,10 @@ from typing import Annotated
 
 from fastapi import Form, Response
 
+import pagesieve
 from pagesieve.app.web.access import routes
 from pagesieve.app.web.forms import Flag, OptionalCount, Text, Texts, as_name
 from pagesieve.app.web.pages.advanced.dictionaries import DEFAULT_SIZE
-from pagesieve.app.web.pages.jobs import allowed_jobs
 from pagesieve.app.web.visit import CurrentVisit
 from pagesieve.plugin.errors import PagesieveError
 from pagesieve.training.learners.grid import learner_grid
@@ -20,10 +20,12 @@ _EXPERIMENTS_SHOWN = 10
 @router.get("")
 def list_experiments(visit: CurrentVisit) -> Response:
     """Show the forms for a new experiment, and the latest ones."""
-    experiments = [job for job in allowed_jobs(visit) if job.action in ("compare", "evaluate")]
+    experiments = pagesieve.list_jobs(
+        visit.workspace, actions=["compare", "evaluate"], limit=_EXPERIMENTS_SHOWN
+    )
     return visit.page(
         "advanced/experiments.html",
-        earlier=experiments[:_EXPERIMENTS_SHOWN],
+        earlier=experiments,
         dictionaries=visit.workspace.dictionaries.names(),
     )
 
