@@ -18,6 +18,8 @@ MAX_BODY = 8 * 1024 * 1024
 """The most bytes that a request may carry. The error page for a larger one names this limit."""
 _MAX_FIELDS = 20_000
 """A form may have a tick box for every site or term."""
+_MAX_FIELD_OF_A_STRANGER = 2 * 1024 * 1024
+"""Decoding a field can take 80 times its size in memory, and all requests wait meanwhile."""
 
 ANYBODY = "anybody"
 VISITOR = "visitor"
@@ -86,7 +88,8 @@ async def _admit(visit: Visit, rule: str) -> None:
     """Read the request's form, so that a refusal can give it back, and check its sender."""
     _require_small_body(visit.request)
     if visit.changes_something and not visit.is_api:
-        visit.sent = await visit.request.form(max_fields=_MAX_FIELDS, max_part_size=MAX_BODY)
+        field_size = MAX_BODY if visit.user else _MAX_FIELD_OF_A_STRANGER
+        visit.sent = await visit.request.form(max_fields=_MAX_FIELDS, max_part_size=field_size)
 
     require(visit, rule)
     # A browser sends cookies by itself, on another site's behalf too, but no token.

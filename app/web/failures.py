@@ -16,6 +16,11 @@ from pagesieve.store.accounts.sign_in_limit import TooManyAttempts
 from pagesieve.store.solr.credentials import without_passwords
 from pagesieve.store.solr.session import SolrDown, SolrError
 
+_ADVICE_FOR_PROGRAMS = {
+    411: "The request does not state its size. Send it with a Content-Length.",
+    413: "The request has more than 8 MiB, the limit. Send less at once.",
+}
+
 _log = logging.getLogger("pagesieve.web")
 
 
@@ -116,7 +121,9 @@ def _explain_invalid_entries(visit: Visit, error: RequestValidationError) -> Fai
 def _explain_http_error(visit: Visit, error: HTTPException) -> Failure:
     """Put a bare status into words."""
     status = error.status_code
-    if visit.is_api:
+    if visit.is_api and status in _ADVICE_FOR_PROGRAMS:
+        message = _ADVICE_FOR_PROGRAMS[status]
+    elif visit.is_api:
         message = f"{HTTPStatus(status).phrase}."
     elif isinstance(error, ExpiredForm):
         message = visit._("The form has expired. Go back, reload the page and send it again.")

@@ -13,6 +13,7 @@ READ_SECONDS = 60
 """How long a client may leave an answer unread. It is nginx's default too."""
 MAX_HEAD = 128 * 1024
 """Bytes of URL and headers: twice the longest URL that the parser takes."""
+_HEAD_IS_TOO_LARGE = f"The address and the headers have more than {MAX_HEAD >> 10} KiB, the limit."
 MAX_UNANSWERED = 32
 """Requests that a client may send ahead without reading the answers. Browsers send none ahead."""
 MAX_CONNECTIONS = 1000
@@ -64,8 +65,10 @@ class TimedConnection(HttpToolsProtocol):
         super().data_received(data)
 
         head_is_too_large = self._head_size is not None and self._head_size > MAX_HEAD
-        if head_is_too_large or self._unanswered > MAX_UNANSWERED:
+        if self._unanswered > MAX_UNANSWERED:
             self._drop()
+        elif head_is_too_large and not self.transport.is_closing():
+            self.send_400_response(_HEAD_IS_TOO_LARGE)
 
     def on_headers_complete(self) -> None:
         self._head_size = None

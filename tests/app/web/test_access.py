@@ -2,7 +2,7 @@ import re
 
 import pytest
 from fastapi.routing import iter_route_contexts
-from web_app import PASSWORD
+from web_app import PASSWORD, said
 
 from pagesieve.app.web.access import MAX_BODY
 from pagesieve.store.accounts.users import ROLES
@@ -89,6 +89,15 @@ def test_no_link_leads_to_a_host_named_in_the_path(web):
 def test_oversized_request_is_refused_unread(web):
     answer = web.client().post("/sign-in", data=b"x" * (MAX_BODY + 1))
     assert answer.status_code == 413
+
+    answer = web.client("member").post("/api/classify", data=b"x" * (MAX_BODY + 1))
+    assert answer.status_code == 413 and "8 MiB" in answer.json()["error"]
+
+
+def test_only_a_user_may_send_a_field_of_several_megabytes(web):
+    form = {"name": "x" * 3_000_000, "password": "wrong"}
+    assert "send less" in said(web.client().submit("/sign-in", **form))
+    assert "is wrong" in said(web.client("member").submit("/sign-in", **form))
 
 
 def test_every_link_and_cookie_stays_under_the_path_prefix(workspace, start_web, browse):

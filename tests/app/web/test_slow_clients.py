@@ -109,6 +109,11 @@ def test_client_cannot_fill_the_servers_memory(web, flood, capfd):
     with connect(web.url) as client:
         with suppress(ConnectionError):
             client.sendall(flood)
-            assert client.recv(100) == b""
+            assert client.recv(12) in (b"", b"HTTP/1.1 400")
         assert web.client().get("/").ok
     assert "Traceback" not in capfd.readouterr().err
+
+
+def test_headers_past_the_limit_are_refused_with_the_reason(web):
+    refused = web.client().get("/", headers={"X-Padding": "x" * 600_000})
+    assert refused.status_code == 400 and "128 KiB" in refused.text
