@@ -24,6 +24,16 @@ MAX_DESCRIPTION = 600
 _LEAST_PAGES = 40
 
 
+def checked_description(typed: str) -> str:
+    """Tidy a description, and raise if it has no word or is too long."""
+    sentence = " ".join(normalise(typed).split())
+    if len(sentence) > MAX_DESCRIPTION or not split_words(sentence):
+        raise PagesieveError(
+            "Describe the subject in a sentence of up to {most} characters.", most=MAX_DESCRIPTION
+        )
+    return sentence
+
+
 def describe_model(
     workspace: Workspace, name: str, sentence: str, *, topic: str | None, base: str | None
 ) -> tuple[ModelInfo, Validation]:
@@ -31,11 +41,7 @@ def describe_model(
 
     A topic is added to the base, by default the model in use. Relevance is added to none.
     """
-    sentence = " ".join(normalise(sentence).split())
-    if not split_words(sentence) or len(sentence) > MAX_DESCRIPTION:
-        raise PagesieveError(
-            "Describe the subject in a sentence of up to {most} characters.", most=MAX_DESCRIPTION
-        )
+    sentence = checked_description(sentence)
     base = base or (workspace.models.in_use() if topic else "none")
     base_model = None if base == "none" else workspace.models.load(base)
     output = RELEVANCE

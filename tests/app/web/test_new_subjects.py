@@ -122,3 +122,10 @@ def test_labels_of_one_kind_correct_the_base_by_words_alone(workspace, fill, web
     model_page = said(finished(client, client.submit("/training/methods", **fields)))
     assert "Judges by Words alone" in model_page
     assert "Your labels correct starter-words on pages that are like them" in model_page
+
+
+def test_sentence_that_is_too_long_stays_in_its_form(web):
+    path = "/training/describe"
+    refused = web.client("trainer").submit(path, path, name="new", sentence="Sport " * 200)
+    assert "up to 600 characters" in said(refused) and "Sport Sport" in refused.text
+    assert pagesieve.list_jobs(web.workspace) == []

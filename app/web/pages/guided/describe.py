@@ -4,7 +4,7 @@ from fastapi import Response
 
 from pagesieve.app.actions.labels.counts import count_labels
 from pagesieve.app.actions.labels.topics import refuse_known_name
-from pagesieve.app.actions.models.describe import MAX_DESCRIPTION
+from pagesieve.app.actions.models.describe import MAX_DESCRIPTION, checked_description
 from pagesieve.app.web.access import routes
 from pagesieve.app.web.forms import Text, as_name
 from pagesieve.app.web.pages.guided.models import suggest_name
@@ -41,6 +41,7 @@ def describe(
     visit.workspace.models.check_free(name)
     if not sentence.strip():
         raise PagesieveError(visit._("Say in a sentence what the pages are about."))
+    sentence = checked_description(sentence)
 
     new_topic = new_topic.strip()
     if topic and new_topic:
