@@ -8,6 +8,7 @@ from pagesieve.app.actions.arguments import listed
 from pagesieve.app.actions.index.public_addresses import page_at
 from pagesieve.plugin.errors import NotFound, PagesieveError
 from pagesieve.plugin.text.words import normalise
+from pagesieve.store.alphabet import alphabetical
 from pagesieve.store.batches import in_batches
 from pagesieve.store.crawl.page_moves import present_address
 from pagesieve.store.crawl.removals import Removals
@@ -80,11 +81,30 @@ def list_promotions(workspace: Workspace, words: str = "") -> list[Promotion]:
         promotion = workspace.promotions.find(words)
         stored = [promotion] if promotion else []
     else:
-        stored = sorted(workspace.promotions.all(), key=lambda each: each.words.casefold())
+        stored = _in_alphabetical_order(workspace)
 
     if not stored:
         return []
     return _with_states(workspace, workspace.index(), stored)
+
+
+def find_promotions(workspace: Workspace, text: str, limit: int) -> list[Promotion]:
+    """List the first promotions whose words or URLs contain a text. Only they are looked up."""
+    stored = _in_alphabetical_order(workspace)
+    if not stored:
+        return []
+
+    index = workspace.index()
+    wanted = text.strip().casefold()
+    matching = []
+    for promotion in stored:
+        pages = workspace.promotions.follow_moves(index, promotion.pages)
+        texts = [promotion.words, *(page.url for page in pages)]
+        if any(wanted in each.casefold() for each in texts):
+            matching.append(promotion)
+        if len(matching) == limit:
+            break
+    return _with_states(workspace, index, matching)
 
 
 def remove_promotion(workspace: Workspace, words: str, urls: Iterable[str] = ()) -> list[str]:
@@ -109,6 +129,10 @@ def remove_promotion(workspace: Workspace, words: str, urls: Iterable[str] = ())
         remaining = [page for page in pages if page.url not in removed]
         workspace.promotions.save(promotion.words, remaining)
     return removed
+
+
+def _in_alphabetical_order(workspace: Workspace) -> list[StoredPromotion]:
+    return sorted(workspace.promotions.all(), key=lambda promotion: alphabetical(promotion.words))
 
 
 def _checked_words(typed: str) -> str:

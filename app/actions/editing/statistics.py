@@ -2,7 +2,8 @@
 
 import os
 from collections.abc import Iterator
-from dataclasses import astuple, dataclass
+from dataclasses import dataclass
+from operator import attrgetter
 from pathlib import Path
 
 from pagesieve.indexer.tables.spreadsheet import write_sheet
@@ -19,6 +20,7 @@ from pagesieve.store.statistics.topic_use import TopicUse, topic_use
 from pagesieve.store.workspace import Workspace
 
 _COUNTS = ("searches", "no_hits", "only_similar", "filtered_out")
+_counts_of = attrgetter(*_COUNTS)
 _HEADERS = {
     "queries": ("month", "query", *_COUNTS),
     "no-hits": ("month", "query", *_COUNTS),
@@ -95,7 +97,7 @@ def _rows(
 ) -> Iterator[tuple[object, ...]]:
     for total in totals:
         if table == "months":
-            yield astuple(total)
+            yield total.month, *_counts_of(total)
         elif table == "topics":
             for topic in _topics(workspace, total.month, language):
                 yield total.month, topic.name, topic.searches, topic.chosen
@@ -104,7 +106,7 @@ def _rows(
             if table == "no-hits":
                 queries = _without_hits(queries)
             for query in queries:
-                yield total.month, *astuple(query)
+                yield total.month, query.query, *_counts_of(query)
 
 
 def _totals(workspace: Workspace, month: str | None) -> list[MonthCount]:

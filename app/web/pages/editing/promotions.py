@@ -3,6 +3,7 @@
 from fastapi import Response
 
 import pagesieve
+from pagesieve.app.actions.editing.promotions import find_promotions
 from pagesieve.app.web.access import routes
 from pagesieve.app.web.forms import OptionalCount, Text
 from pagesieve.app.web.visit import CurrentVisit
@@ -16,19 +17,10 @@ router = routes("trainer", _PATH)
 @router.get("")
 def list_promotions(visit: CurrentVisit, find: str = "", words: str = "") -> Response:
     """List the promotions whose words or URLs contain `find`. The form starts with `words`."""
-    promotions = pagesieve.list_promotions(visit.workspace)
-
-    wanted_text = find.strip().casefold()
-    matching = []
-    for promotion in promotions:
-        texts = [promotion.words, *(page.url for page in promotion.pages)]
-        if any(wanted_text in text.casefold() for text in texts):
-            matching.append(promotion)
-
     return visit.page(
         "editing/promotions.html",
-        promotions=matching[:_PROMOTIONS_SHOWN],
-        total=len(promotions),
+        promotions=find_promotions(visit.workspace, find, _PROMOTIONS_SHOWN),
+        total=len(visit.workspace.promotions.all()),
         find=find,
         words=words,
     )

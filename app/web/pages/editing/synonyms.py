@@ -19,7 +19,7 @@ from pagesieve.store.solr.search.wanted import MAX_SYNONYMS
 _PATH = "/editing/synonyms"
 _RULES_SHOWN = 200
 
-# One field holds them all, since a form may have only 1,000 fields.
+# One field holds them all, since there may be as many rules as a form may have fields.
 _Numbers = Annotated[str, Form(pattern=r"^[0-9]{1,18}( [0-9]{1,18})*$")]
 
 router = routes("trainer", _PATH)

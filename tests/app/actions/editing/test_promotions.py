@@ -3,6 +3,7 @@ from samples import labelled_pages
 
 import pagesieve
 from pagesieve import PagesieveError
+from pagesieve.app.actions.editing.promotions import find_promotions
 from pagesieve.store.crawl.page_moves import PageMoves
 from pagesieve.store.editing import promotions
 
@@ -85,3 +86,18 @@ def test_promotions_are_joined_when_their_words_come_to_count_as_equal(workspace
     assert promoted(later, "Abfall") == [A, B]
     pagesieve.remove_promotion(later, "Müll", [B])
     assert promoted(later, "Abfall") == [A]
+
+
+def test_promotions_are_found_by_their_words_or_urls(workspace, fill):
+    pages = labelled_pages(2)
+    fill(pages)
+    first, second = (page["url"] for page in pages)
+    for words, url in (("Wald", first), ("Ökostrom", second), ("Abfall", first)):
+        pagesieve.promote(workspace, words, [url])
+
+    def found(text, limit):
+        return [promotion.words for promotion in find_promotions(workspace, text, limit)]
+
+    assert found("", limit=2) == ["Abfall", "Ökostrom"]
+    assert found(" WALD ", limit=2) == ["Wald"]
+    assert found(second, limit=2) == ["Ökostrom"]
