@@ -15,6 +15,7 @@ from pagesieve.app.cli.output.text import (
 if TYPE_CHECKING:
     from pagesieve.app.actions.index.nearest_pages import NearPage
     from pagesieve.app.actions.index.why import Explanation
+    from pagesieve.plugin.text.passages import PassageName
     from pagesieve.plugin.verdict import Verdict
     from pagesieve.store.solr.search.result import Hit, SearchResult
 
@@ -90,20 +91,19 @@ def _passage_lines(hit: Hit) -> list[str]:
     """Name the passage that makes a hit relevant, and link to its page in a PDF."""
     if not hit.passage:
         return []
-
-    line = f"Relevant section: {hit.passage.title}"
-    if not hit.passage.pdf_page:
-        return [line]
-    return [f"{line} (page {hit.passage.pdf_page})", hit.passage_url]
+    return [f"Relevant section: {_passage_name(hit.passage)}", hit.passage_url]
 
 
 def _deciding_passage(verdict: Verdict | Explanation) -> str | None:
-    passage = verdict.passage
-    if not passage:
+    if not verdict.passage:
         return None
+    return f"relevant section: {_passage_name(verdict.passage)}"
+
+
+def _passage_name(passage: PassageName) -> str:
     if passage.pdf_page:
-        return f"relevant section: {passage.title} (page {passage.pdf_page})"
-    return f"relevant section: {passage.title}"
+        return f"{passage.title} (page {passage.pdf_page})"
+    return passage.title
 
 
 def _share_of_meaning(verdict: Verdict | Explanation, other_language: bool) -> str | None:

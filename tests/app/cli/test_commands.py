@@ -97,3 +97,8 @@ def test_help_loads_no_heavy_library():
     assert "typer" in loaded and not {"numpy", "requests", "scrapy", "rich", "fastapi"} & set(
         loaded
     )
+
+
+def test_export_of_a_table_is_not_passed_off_as_json(shell):
+    assert "Name a file" in shell.fails("synonyms", "export", "--json")
+    assert shell.json("synonyms", "export", "rules.txt") == [{"file": "rules.txt", "rules": 0}]
