@@ -277,8 +277,9 @@ def _store(
         topics.find_or_add(name)
 
     labels = workspace.labels()
-    for page, label in plan.own_labels.items():
-        labels.replace_on_page(page, label)
+    for page in plan.own_labels:
+        labels.clear_page(page)
+    labels.label_pages(plan.own_labels.items())
 
 
 def _with_topic_ids(sheet: LabelSheet, topics: Topics) -> LabelSheet:
