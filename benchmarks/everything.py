@@ -9,7 +9,6 @@ import shutil
 import sys
 import tarfile
 from pathlib import Path
-from urllib.parse import urlsplit
 
 import shell_scenarios as shell
 import web_scenarios as web
@@ -55,12 +54,14 @@ def draw(data: Path, size: int, seed: int, town: str) -> Inputs:
 
 
 def measure(folder: Path, solr: str, given: Inputs, parts: list[str]) -> Stopwatch:
-    watch, home, filled = Stopwatch(folder), folder / ".pagesieve", folder / "filled"
-    folder.mkdir(exist_ok=True)
-    town = urlsplit(given.town).netloc
-    settings = f'solr = "{solr}"\nindex = "{folder.name}"\n[web]\nprivate_hosts = ["{town}"]\n'
-    (folder / "pagesieve.toml").write_text(settings)
-    for name in dict.fromkeys(["filling"] * bool(parts and not filled.exists()) + parts):
+    watch = Stopwatch(folder)
+    watch.write_settings(solr, given.town)
+    home = folder / ".pagesieve"
+    filled = folder / "filled"
+    if parts and not filled.exists():
+        parts = ["filling", *parts]
+
+    for name in dict.fromkeys(parts):
         print(f"{folder.name}: {name}", file=sys.stderr, flush=True)
         shutil.rmtree(home, ignore_errors=True)
         if name == "filling":

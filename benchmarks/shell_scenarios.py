@@ -37,9 +37,8 @@ def filling(watch: Stopwatch, given: Inputs) -> None:
     run("label services --irrelevant")
     run("dictionary build words")
     run("train own")
-    run(
-        "train laws --set laws --base none", note="one set"
-    )  # Only it has pages left to be tested on.
+    # Only this model has pages left to be tested on.
+    run("train laws --set laws --base none", note="one set")
     run("rescore --model own")
     run("jobs")
     with watch.timing("watch()", note="its first round"):
@@ -112,11 +111,13 @@ def reading(watch: Stopwatch, given: Inputs) -> None:
         "export",
         "labels conflicts",
         "sets list",
+        "metrics",
     ):
         watch.command(line)
     watch.command("search", given.words[0])
     watch.command("why", given.urls[0])
     watch.call("count_labels")
+    watch.call("metric_samples")
 
 
 def crawling(watch: Stopwatch, given: Inputs) -> None:
@@ -127,6 +128,7 @@ def crawling(watch: Stopwatch, given: Inputs) -> None:
     run("sites list")
     watch.call("edit_site", "town", [given.town], exclude=["/kultur/"])
     run("crawl town --delay 0")
+    run("sites status")
     run("sites render town --off")
     run("remove town")
     run("remove town --undo")
@@ -233,6 +235,7 @@ def training(watch: Stopwatch, given: Inputs) -> None:
         "train tree --algorithm tree --dictionary words --base none --set laws",
         note="tree on a set",
     )
+    watch.command("train sport --describe", "Sportvereine und Wettkämpfe", note="a sentence")
     watch.command("models rules tree")
     watch.command("evaluate laws --report report.html")
     watch.command("compare --algorithm svm --method chi2")

@@ -1,5 +1,6 @@
 """Times commands, API functions and web requests in one workspace, and lists them all."""
 
+import html
 import inspect
 import json
 import os
@@ -11,6 +12,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
+from urllib.parse import urlsplit
 
 import psutil
 import requests
@@ -48,6 +50,17 @@ FUNCTIONS = {
 ROUTES = {f"{method} {route.path}" for route in _ROUTES for method in route.methods - {"HEAD"}}
 
 
+def complaint(answer: requests.Response) -> str:
+    """Return the message with which the server has refused a request."""
+    text = answer.text
+    for pattern in (r'class="message error".*?>(.*?)</div>', r'<p class="lead">(.*?)</p>'):
+        if match := re.search(pattern, text, re.DOTALL):
+            text = match[1]
+            break
+    words = html.unescape(re.sub("<[^>]*>", " ", text[:10_000])).split()
+    return " ".join(words)[:400]
+
+
 class Stopwatch:
     """Each item counts with its first run. A `note` makes another item of it."""
 
@@ -55,8 +68,17 @@ class Stopwatch:
         self.folder, self.times = folder, dict[str, Time]()
         self.environment = dict(os.environ)
         self.failures: list[str] = []
-        self._server: psutil.Process | None = None
-        self._csrf = ""
+        self.server: psutil.Process | None = None
+        self.csrf = ""
+
+    def write_settings(self, solr: str, website: str) -> None:
+        """Give the workspace an index of its own, and let the web fetch from a loopback site."""
+        self.folder.mkdir(exist_ok=True)
+        (self.folder / "pagesieve.toml").write_text(
+            f'solr = "{solr}"\n'
+            f'index = "{self.folder.name}"\n'
+            f'[web]\nprivate_hosts = ["{urlsplit(website).netloc}"]\n'
+        )
 
     def fail(self, message: str) -> None:
         """The run goes on, as it is long."""
@@ -67,7 +89,7 @@ class Stopwatch:
         self.times.setdefault(f"{name}, {note}" if note else name, taken)
 
     def _cpu(self) -> float:
-        return sum((self._server.cpu_times() if self._server else os.times())[:4])
+        return sum((self.server.cpu_times() if self.server else os.times())[:4])
 
     @contextmanager
     def timing(self, name: str, note: str = "") -> Iterator[None]:
@@ -110,21 +132,21 @@ class Stopwatch:
     @contextmanager
     def serving(self, user: str) -> Iterator[None]:
         """Requests go to a server that has just started, as this user."""
-        start, self._session = time.perf_counter(), requests.Session()
-        self._session.trust_env = False
+        start, self.session = time.perf_counter(), requests.Session()
+        self.session.trust_env = False
         command = [str(PROGRAM), "serve", "--port", "0", "--json"]
         with subprocess.Popen(
             command, cwd=self.folder, stdout=subprocess.PIPE, text=True
         ) as server:
             try:
                 assert server.stdout
-                self._url = re.findall(r"http://[\d.:]+", server.stdout.readline())[0]
-                self._server = psutil.Process(server.pid)
+                self.url = re.findall(r"http://[\d.:]+", server.stdout.readline())[0]
+                self.server = psutil.Process(server.pid)
                 self._keep("pagesieve serve", "", Time(time.perf_counter() - start, self._cpu()))
                 self.sign_in(user)
                 yield
             finally:
-                self._server = None
+                self.server = None
                 server.terminate()
 
     def sign_in(self, user: str) -> None:
@@ -133,7 +155,7 @@ class Stopwatch:
         self._read_csrf()
 
     def _read_csrf(self) -> None:
-        self._csrf = self.field(self.get("/sign-in"), "csrf")
+        self.csrf = self.field(self.get("/sign-in"), "csrf")
 
     @staticmethod
     def field(page: requests.Response, name: str) -> str:
@@ -143,20 +165,17 @@ class Stopwatch:
         route = next(
             (x.path for x in _ROUTES if method in x.methods and x.path_regex.match(path)), path
         )
-        headers = options.pop("headers", {}) | {"X-CSRF-Token": self._csrf}
+        headers = options.pop("headers", {}) | {"X-CSRF-Token": self.csrf}
         with self.timing(f"{method} {route}", note):
-            answer = self._session.request(
+            answer = self.session.request(
                 method,
-                self._url + path,
+                self.url + path,
                 allow_redirects=False,
                 headers=headers,
                 **options,
             )
         if not answer.ok or answer.headers.get("Location", "").startswith("/sign-in"):
-            said = " ".join(
-                re.sub("<[^>]*>", " ", answer.text.partition("<main")[2] or answer.text).split()
-            )
-            self.fail(f"{method} {path}: {answer.status_code} {said[:400]}")
+            self.fail(f"{method} {path}: {answer.status_code} {complaint(answer)}")
         return answer
 
     def get(self, path: str, note: str = "", **query: Any) -> requests.Response:
@@ -166,7 +185,7 @@ class Stopwatch:
     def post(self, path: str, /, file: Path | None = None, **form: Any) -> requests.Response:
         """A job that it starts is cancelled: its work is timed as a command."""
         files = file and {"file": (file.name, file.read_bytes())}
-        answer = self.send("POST", path, data=form | {"csrf": self._csrf}, files=files)
+        answer = self.send("POST", path, data=form | {"csrf": self.csrf}, files=files)
         if (job := answer.headers.get("Location", "")).startswith("/jobs/") and not path.endswith(
             "/cancel"
         ):

@@ -22,11 +22,8 @@ def finished(watch: Stopwatch, action: str, **options: object) -> int:
 
 
 def web_reading(watch: Stopwatch, given: Inputs) -> None:
-    get, url, job = (
-        watch.get,
-        given.urls[3],
-        finished(watch, "evaluate", model="laws", sets=["services"]),
-    )
+    get, url = watch.get, given.urls[3]
+    job = finished(watch, "evaluate", model="laws", sets=["services"])
     paths = f"""
         / /logo /static/base.css /account /check /saved /jobs /jobs/{job} /admin/topics
         /admin/topics/wasser /operations /operations/rescore /operations/sites /training
@@ -38,7 +35,7 @@ def web_reading(watch: Stopwatch, given: Inputs) -> None:
         /api/health /api/openapi.json /api/jobs /api/jobs/{job} /api/labels /admin/users
         /api/models /api/models/own /api/models/own/file /api/labels/file
         /api/topics /filter/site /embedding/api /embedding/search-box /opensearch.xml
-        /opensearch/suggest
+        /opensearch/suggest /metrics /training/describe /training/topics
     """
     with watch.serving("admin"):
         for path in paths.split():
@@ -173,6 +170,8 @@ def web_trainers(watch: Stopwatch, given: Inputs) -> None:
             post(f"/training/dictionaries/more/{end}", words=word)
         post("/training/blacklist", words=word)
         post("/training/blacklist/remove", freed=word)
+        post("/training/topics", name="Bees")
+        post("/training/describe", name="bees", sentence="Bienen und Imkerei", topic="bees")
         post("/training/train", name="next")
         post("/training/methods", name="other", algorithm="svm")
         post("/training/experiments", algorithms="svm")
