@@ -8,6 +8,7 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from functools import lru_cache
 from itertools import chain
 
@@ -38,10 +39,23 @@ _LONGEST_OPEN_STARTS = 80
 
 _LONGEST_TERM = 100
 _MOST_JOINED_PARTS = 4
-_REMEMBERED = 1 << 18
+_REMEMBERED = 1 << 19
 """Bounds the words, and the stretches between spaces, whose terms are kept."""
 _LONGEST_REMEMBERED = 300
 _REMEMBERED_QUERY_WORDS = 1024
+
+
+@dataclass(frozen=True, slots=True)
+class PageTerms:
+    """The terms of a page, as Solr takes them."""
+
+    title: str
+    text: str
+
+
+def page_terms(page: Page) -> PageTerms:
+    """Make all terms of a prepared page."""
+    return PageTerms(title_terms(page), text_terms(page))
 
 
 def title_terms(page: Page) -> str:
@@ -54,7 +68,7 @@ def text_terms(page: Page) -> str:
     return _written(f"{page.title}\n{page.text}\n{page.description}", page.language)
 
 
-@lru_cache(_REMEMBERED // 8)
+@lru_cache(_REMEMBERED // 16)
 def terms_of_word(word: str, language: str | None) -> tuple[str, ...]:
     """List the terms of a WORD on a page."""
     return tuple(_counted_terms(word, language))
@@ -160,7 +174,7 @@ class _WrittenTerms(dict[str, str]):
 
     def __init__(self, language: str) -> None:
         self._language = language
-        self._limit = _REMEMBERED if language == GERMAN else _REMEMBERED // 4
+        self._limit = _REMEMBERED if language == GERMAN else _REMEMBERED // 8
 
     def __missing__(self, stretch: str) -> str:
         words = [stretch] if stretch.isalpha() else WORD.findall(stretch)
@@ -180,7 +194,7 @@ class _WrittenTerms(dict[str, str]):
 _WRITTEN = {language: _WrittenTerms(language) for language in (GERMAN, *OTHER_LANGUAGES)}
 
 
-@lru_cache(_REMEMBERED // 2)
+@lru_cache(_REMEMBERED // 4)
 def _repeated(written: str, times: int) -> str:
     """Multiply the counts in some written terms."""
     pairs = [term.split("|") for term in written.split()]
@@ -192,11 +206,15 @@ def _split_piece(piece: str) -> tuple[str, ...]:
     return split_word(piece, lexicon()).parts
 
 
-def _joined_runs(parts: Sequence[str]) -> Iterator[str]:
-    """Yield each part, and each run of a few: "Landschaftsschutzgebiet" has "Schutzgebiet"."""
+def _joined_runs(parts: Sequence[str]) -> list[str]:
+    """List each part, and each run of a few: "Landschaftsschutzgebiet" has "Schutzgebiet"."""
+    runs = []
     for start in range(len(parts)):
-        for end in range(start + 1, min(start + _MOST_JOINED_PARTS, len(parts)) + 1):
-            yield "".join(parts[start:end])[:_LONGEST_TERM]
+        run = ""
+        for part in parts[start : start + _MOST_JOINED_PARTS]:
+            run += part
+            runs.append(run[:_LONGEST_TERM])
+    return runs
 
 
 def _terms_across_spaces(text: str) -> Iterator[str]:

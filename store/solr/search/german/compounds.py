@@ -53,8 +53,8 @@ def split_word(word: str, lexicon: Lexicon) -> Split:
         base, cost = lexicon.modifiers[word]
         return Split(cost, (base,))
 
-    splits = _splits_of_endings(word, lexicon)
-    known = splits.get(0)
+    splits = _Endings(word, lexicon)
+    known = splits[0]
     if known and known.cost <= _DOUBTFUL_COST:
         return known
     if not known and word.endswith("innen") and len(word) > len("binnen"):
@@ -79,37 +79,45 @@ def base_form(word: str, lexicon: Lexicon) -> str:
     return ""
 
 
-def _splits_of_endings(word: str, lexicon: Lexicon) -> dict[int, Split]:
-    """Find the cheapest split of each ending of a word that has one, by where it starts."""
-    splits: dict[int, Split] = {}
-    for start in range(len(word) - SHORTEST_PART, -1, -1):
-        ending = word[start:]
-        base = base_form(ending, lexicon)
-        if base == "tor" and word[start - 1] == "a":  # As in "Kommunikator".
-            continue
-        if base in lexicon.heads:
-            splits[start] = Split(lexicon.heads[base], (base,))
+class _Endings(dict[int, Split | None]):
+    """The cheapest split of each ending of a word, by where it starts, or None if it has none.
+
+    One is worked out when it is first asked for. Most follow no modifier, and are never needed.
+    """
+
+    def __init__(self, word: str, lexicon: Lexicon) -> None:
+        self._word = word
+        self._lexicon = lexicon
+
+    def __missing__(self, start: int) -> Split | None:
+        heads = self._lexicon.heads
+        base = base_form(self._word[start:], self._lexicon)
+        if base == "tor" and self._word[start - 1] == "a":  # As in "Kommunikator".
+            split = None
+        elif base in heads:
+            split = Split(heads[base], (base,))
         elif " " in base:
-            splits[start] = Split(RARE_MODIFIER_COST, tuple(base.split()))
-        elif splits and (split := _after_modifier(word, start, splits, lexicon)):
-            splits[start] = split
-    return splits
+            split = Split(RARE_MODIFIER_COST, tuple(base.split()))
+        else:
+            split = self._after_modifier(start)
+        self[start] = split
+        return split
 
-
-def _after_modifier(
-    word: str, start: int, splits: dict[int, Split], lexicon: Lexicon
-) -> Split | None:
-    """Find the cheapest way to get from `start` to one of the splits by a single modifier."""
-    best = None
-    for end, rest in splits.items():
-        if end - start < SHORTEST_PART:
-            break  # The later ones start nearer still.
-        modifier = _modifier(word[start:end], lexicon)
-        if modifier:
-            base, cost = modifier
-            if best is None or cost + rest.cost < best.cost:
-                best = Split(cost + rest.cost, (*base.split(), *rest.parts))
-    return best
+    def _after_modifier(self, start: int) -> Split | None:
+        """Find the cheapest split that has a modifier at `start`. In a tie, the longer one wins."""
+        word = self._word
+        lexicon = self._lexicon
+        best = None
+        for end in range(start + SHORTEST_PART, len(word) - SHORTEST_PART + 1):
+            form = word[start:end]
+            # Nearly all forms fail this test, which spares them a call.
+            if form in lexicon.modifiers or form in lexicon.words or form[-1] == "s":
+                modifier = _modifier(form, lexicon)
+                if modifier and (rest := self[end]):
+                    base, cost = modifier
+                    if best is None or cost + rest.cost <= best.cost:
+                        best = Split(cost + rest.cost, (*base.split(), *rest.parts))
+        return best
 
 
 def _modifier(form: str, lexicon: Lexicon) -> tuple[str, int] | None:
@@ -125,15 +133,17 @@ def _modifier(form: str, lexicon: Lexicon) -> tuple[str, int] | None:
     return None
 
 
-def _with_unknown_part(word: str, splits: dict[int, Split], lexicon: Lexicon) -> Split:
+def _with_unknown_part(word: str, splits: _Endings, lexicon: Lexicon) -> Split:
     """Split off the longest known end, and then the known start."""
-    for start in sorted(splits):
+    for start in range(_SHORTEST_UNKNOWN, len(word) - SHORTEST_PART + 1):
         rest = splits[start]
+        if not rest:
+            continue
         first = rest.parts[0]
         is_sure = _is_sure(first, lexicon.heads.get(first, UNKNOWN_COST))
         if word[start:] == "tieren":  # As in "vegetieren".
             continue
-        if start >= _SHORTEST_UNKNOWN and (is_sure or word[start:] in _ENDS_OF_NAMES):
+        if is_sure or word[start:] in _ENDS_OF_NAMES:
             unknown = _with_known_start(word[:start], lexicon)
             return Split(_UNKNOWN_PART_COST + rest.cost, (*unknown, *rest.parts))
     return Split(UNKNOWN_COST, _with_known_start(word, lexicon))
