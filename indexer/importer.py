@@ -1,17 +1,16 @@
 """Scores and indexes pages from files, and keeps their labels."""
 
 from collections.abc import Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, field
+from functools import partial
 
+from pagesieve.indexer.batch_writer import BatchWriter
 from pagesieve.indexer.sources.entries import BadEntry, Entry
 from pagesieve.indexer.summary import IndexingSummary
 from pagesieve.indexer.tables.unused import NOTHING_UNUSED, Unused
-from pagesieve.indexer.writer import judge_pages, write_pages
+from pagesieve.indexer.writer import WriteResult
 from pagesieve.plugin.messages import Message
 from pagesieve.plugin.model import Model
-from pagesieve.plugin.page import Page
-from pagesieve.plugin.verdict import Verdict
 from pagesieve.store.batches import batches
 from pagesieve.store.progress import Progress
 from pagesieve.store.workspace import Workspace
@@ -95,18 +94,14 @@ class _Importer:
     def run(self, entries: Iterable[Entry | BadEntry]) -> ImportSummary:
         """Import in batches. Solr takes one while the next is read and judged."""
         usable = self._usable(entries)
-        with ThreadPoolExecutor(1) as background:
-            writing: Future[None] | None = None
-            try:
+        labels = self._workspace.labels()
+        try:
+            with BatchWriter(self._workspace, self._index, self._model) as writer:
                 for batch in batches(usable, lambda entry: len(entry.page.text)):
-                    judged = judge_pages(self._model, [entry.page for entry in batch])
-                    if writing:
-                        writing.result()
-                    writing = background.submit(self._write, batch, judged)
-            finally:
-                if writing:
-                    writing.result()
-                self._index.commit()
+                    labels.label_pages((entry.page.url, entry.label) for entry in batch)
+                    writer.write([entry.page for entry in batch], partial(self._count, batch))
+        finally:
+            self._index.commit()
 
         if self._replaced:
             self._summary.left_out[_REPLACED] = self._replaced
@@ -123,11 +118,8 @@ class _Importer:
                 label = entry.label.with_ids(self._topics.find_or_add)
                 yield Entry(entry.page, label)
 
-    def _write(self, batch: list[Entry], judged: list[tuple[Page, Verdict]]) -> None:
-        """Store a batch's labels, then write and count its pages."""
-        self._workspace.labels().label_pages((entry.page.url, entry.label) for entry in batch)
-        written = write_pages(self._workspace, self._index, self._model.id, judged)
-
+    def _count(self, batch: list[Entry], written: WriteResult) -> None:
+        """Count the pages of a batch that has been written."""
         summary = self._summary
         for entry in batch:
             url = entry.page.url

@@ -1,11 +1,13 @@
 """Copies the pages of another index into one of ours, and follows its changes and deletions."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from functools import partial
 
+from pagesieve.indexer.batch_writer import BatchWriter
 from pagesieve.indexer.loss_guard.guard import Change, find_mass_loss
 from pagesieve.indexer.summary import CopySummary
-from pagesieve.indexer.writer import delete_pages, judge_pages, remember_first_seen, write_pages
+from pagesieve.indexer.writer import WriteResult, delete_pages, remember_first_seen
 from pagesieve.plugin.model import Model
 from pagesieve.plugin.page import Page
 from pagesieve.store.batches import in_batches
@@ -14,6 +16,7 @@ from pagesieve.store.crawl.solr_copy_runs import CopyRun
 from pagesieve.store.progress import Progress
 from pagesieve.store.solr.fields import IndexedPage
 from pagesieve.store.solr.index import Index
+from pagesieve.store.solr.search.terms import PageTerms
 from pagesieve.store.workspace import Workspace
 
 
@@ -22,8 +25,8 @@ class Copier:
 
     def __init__(self, workspace: Workspace, model: Model, index: Index, source_name: str) -> None:
         self._workspace = workspace
-        self._model = model
         self._index = index
+        self._writer = BatchWriter(workspace, index, model)
         self._run = CopyRun(workspace.database, index.name, source_name)
         self._summary = CopySummary(source=source_name)
         self._known = Counter[str]()
@@ -36,10 +39,11 @@ class Copier:
     def copy(self, source: Index, allow_removals: bool) -> CopySummary:
         """Copy all pages. Without `allow_removals`, a mass loss is held back."""
         try:
-            self._read(source)
-            gone = self._find_gone()
-            kept = set() if allow_removals else self._find_losses()
-            self._apply(gone, kept)
+            with self._writer:
+                self._read(source)
+                gone = self._find_gone()
+                kept = set() if allow_removals else self._find_losses()
+                self._apply(gone, kept)
         finally:
             self._index.commit()
         return self._summary
@@ -48,7 +52,7 @@ class Copier:
         """Go through the source, and take each URL once."""
         total = source.count()
         read = 0
-        for batch in source.pages():
+        for batch, terms in source.pages_with_terms():
             # Of several spellings of one URL the first is copied, so the plain one goes first.
             batch.sort(key=lambda indexed: indexed.id != indexed.page.url)
             pages = self._run.meet([indexed.page for indexed in batch])
@@ -56,14 +60,15 @@ class Copier:
             if repeated:
                 self._summary.left_out["another spelling of a copied url"] += repeated
 
-            self._write_or_defer(pages)
+            self._write_or_defer(pages, terms)
             read += len(batch)
             self._workspace.progress(Progress("Copying", read, total))
+        self._writer.wait()
 
         if total > read:
             self._summary.left_out["no usable url"] = total - read
 
-    def _write_or_defer(self, pages: Sequence[Page]) -> None:
+    def _write_or_defer(self, pages: Sequence[Page], terms: Mapping[str, PageTerms]) -> None:
         """Write the pages that overwrite no other text, and put the rest aside."""
         before = self._index.get([page.url for page in pages])
         now = []
@@ -80,7 +85,7 @@ class Copier:
                 now.append(page)
 
         self._run.defer(later)
-        self._write(now)
+        self._writer.write(now, partial(self._count, now), terms)
 
     def _find_gone(self) -> set[str]:
         """Return the copies of pages that have left the source."""
@@ -149,18 +154,16 @@ class Copier:
                     accepted.append(url)
 
         for batch in in_batches(accepted):
-            self._write(self._run.deferred(batch))
+            pages = self._run.deferred(batch)
+            self._writer.write(pages, partial(self._count, pages))
+            self._writer.wait()
 
             to_delete = [url for url in batch if url in gone]
             self._summary.deleted += delete_pages(self._workspace, self._index, to_delete)
             self._run.forget(to_delete)
 
-    def _write(self, pages: Sequence[Page]) -> None:
-        """Judge, write and count pages."""
-        if not pages:
-            return
-        judged = judge_pages(self._model, pages)
-        written = write_pages(self._workspace, self._index, self._model.id, judged)
+    def _count(self, pages: Sequence[Page], written: WriteResult) -> None:
+        """Note and count pages that have been written."""
         self._run.note_copied(pages)
 
         self._summary.written += written.changed

@@ -1,6 +1,6 @@
 """Adds pages to an index and deletes them. Every command that does either comes through here."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 
@@ -17,15 +17,16 @@ from pagesieve.store.labels.decision import Decision, decide
 from pagesieve.store.labels.labels import NO_LABEL
 from pagesieve.store.labels.sets import PageKey
 from pagesieve.store.solr.fields import IndexedPage
-from pagesieve.store.solr.index import Index
+from pagesieve.store.solr.index import Index, WholePage
 from pagesieve.store.solr.ownership import NOT_OURS, Ownership
+from pagesieve.store.solr.search.terms import PageTerms
 from pagesieve.store.vectors.for_search import choose_vectors
 from pagesieve.store.workspace import Workspace
 
 _DELETES_A_REQUEST = 1000
 
-_WholePage = tuple[Page, Decision, datetime]
-"""A page with its decision and the time it was first seen."""
+Judged = Sequence[tuple[Page, Verdict]]
+"""Pages, each with a model's verdict."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -68,53 +69,78 @@ def decide_all(
     return decisions
 
 
-def write_pages(
-    workspace: Workspace, index: Index, model: int, judged: Sequence[tuple[Page, Verdict]]
-) -> WriteResult:
+def write_pages(workspace: Workspace, index: Index, model: int, judged: Judged) -> WriteResult:
     """Write pages with their decisions, unless Solr already holds them just so.
 
     `model` is the id of the model that gave the verdicts. Of two pages with one URL, the last wins.
     """
     if not judged:
         return WriteResult(decisions={}, refused={}, changed=0)
+    return PageWrite(workspace, index, model, judged).send(terms={})
 
-    page_by_url = {page.url: _with_zone(workspace, page) for page, _ in judged}
-    verdict_by_url = {page.url: verdict for page, verdict in judged}
-    before = index.get(list(page_by_url))
-    refused = _refusals(workspace, index, list(page_by_url.values()), before)
 
-    pages = [page for url, page in page_by_url.items() if url not in refused]
-    verdicts = [verdict_by_url[page.url] for page in pages]
-    keys = [(page.url, page.site) for page in pages]
+class PageWrite:
+    """The two steps of `write_pages`. Making one finds out what Solr needs, and `send` sends it."""
 
-    labels_stamp = workspace.labels().stamp()
-    decisions = decide_all(workspace, index.name, model, keys, verdicts)
-    was_outdated = index.is_outdated
-    changed, vectors = _to_send(workspace, index, pages, decisions, before)
-    refused_by_solr = index.add(changed, vectors)
-    refused |= dict.fromkeys(refused_by_solr, "refused by Solr")
+    def __init__(self, workspace: Workspace, index: Index, model: int, judged: Judged) -> None:
+        self._workspace = workspace
+        self._index = index
+        self._model = model
+        self._judged = judged
 
-    # A removal, pin or merge that came meanwhile has missed these pages.
-    just_removed = _delete_if_removed(workspace, index, keys)
-    refused |= dict.fromkeys(just_removed, REMOVED)
-    sent = sum(page.url not in refused for page, _, _ in changed)
-    decisions_now = decisions
-    if labels_stamp != workspace.labels().stamp():
-        decisions_now = decide_all(workspace, index.name, model, keys, verdicts)
+        page_by_url = {page.url: _with_zone(workspace, page) for page, _ in judged}
+        verdict_by_url = {page.url: verdict for page, verdict in judged}
+        before = index.get(list(page_by_url))
+        self._refused = _refusals(workspace, index, list(page_by_url.values()), before)
 
-    # After an upgrade that came meanwhile, the pages lack their vectors.
-    if decisions_now != decisions or was_outdated != index.is_outdated:
-        again = write_pages(workspace, index, model, judged)
-        return replace(again, changed=max(again.changed, sent))
+        pages = [page for url, page in page_by_url.items() if url not in self._refused]
+        self._verdicts = [verdict_by_url[page.url] for page in pages]
+        self._keys = [(page.url, page.site) for page in pages]
 
-    accepted = {}
-    for page, decision in zip(pages, decisions, strict=True):
-        if page.url not in refused:
-            accepted[page.url] = decision
+        self._labels_stamp = workspace.labels().stamp()
+        self._decisions = self._decide()
+        self._was_outdated = index.is_outdated
+        self._changed, self._vectors = _to_send(workspace, index, pages, self._decisions, before)
 
-    passages = {url: verdict_by_url[url].passage for url in accepted}
-    FoundPassages(workspace.database, index.name).record(model, passages)
-    return WriteResult(decisions=accepted, refused=refused, changed=sent)
+    def changed_pages(self) -> list[Page]:
+        """List the pages that will be sent."""
+        return [page for page, _, _ in self._changed]
+
+    def send(self, terms: Mapping[str, PageTerms]) -> WriteResult:
+        """Write the pages. `terms` are those that have been made already, by URL."""
+        refused_by_solr = self._index.add(self._changed, self._vectors, terms)
+        refused = self._refused | dict.fromkeys(refused_by_solr, "refused by Solr")
+
+        # A removal that came meanwhile has missed these pages.
+        just_removed = _delete_if_removed(self._workspace, self._index, self._keys)
+        refused |= dict.fromkeys(just_removed, REMOVED)
+        sent = sum(page.url not in refused for page in self.changed_pages())
+
+        if self._is_overtaken():
+            again = write_pages(self._workspace, self._index, self._model, self._judged)
+            return replace(again, changed=max(again.changed, sent))
+
+        accepted = {}
+        passages = {}
+        written = zip(self._keys, self._verdicts, self._decisions, strict=True)
+        for (url, _), verdict, decision in written:
+            if url not in refused:
+                accepted[url] = decision
+                passages[url] = verdict.passage
+        FoundPassages(self._workspace.database, self._index.name).record(self._model, passages)
+        return WriteResult(decisions=accepted, refused=refused, changed=sent)
+
+    def _decide(self) -> list[Decision]:
+        return decide_all(
+            self._workspace, self._index.name, self._model, self._keys, self._verdicts
+        )
+
+    def _is_overtaken(self) -> bool:
+        """Tell whether a pin, a merge or an upgrade has come meanwhile, and missed these pages."""
+        if self._was_outdated != self._index.is_outdated:  # Then they lack their vectors.
+            return True
+        labels_changed = self._labels_stamp != self._workspace.labels().stamp()
+        return labels_changed and self._decide() != self._decisions
 
 
 def delete_pages(workspace: Workspace, index: Index, urls: Sequence[str]) -> int:
@@ -173,7 +199,7 @@ def _to_send(
     pages: Sequence[Page],
     decisions: Sequence[Decision],
     before: dict[str, IndexedPage],
-) -> tuple[list[_WholePage], dict[str, bytes]]:
+) -> tuple[list[WholePage], dict[str, bytes]]:
     """List the pages that Solr does not hold just so, and their vectors by URL."""
     times = _first_seen(workspace, index, pages, before)
     whole_pages = list(zip(pages, decisions, times, strict=True))
@@ -214,7 +240,7 @@ def _first_seen(
 
 
 def _up_to_date(
-    index: Index, whole_pages: Sequence[_WholePage], before: dict[str, IndexedPage]
+    index: Index, whole_pages: Sequence[WholePage], before: dict[str, IndexedPage]
 ) -> set[str]:
     """Return the URLs of the pages that Solr holds just so, whether with a vector or not."""
     alike = {}

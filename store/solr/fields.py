@@ -8,7 +8,7 @@ from typing import Any
 
 from pagesieve.plugin.page import Page
 from pagesieve.store.labels.decision import Decision
-from pagesieve.store.solr.search.terms import text_terms, title_terms
+from pagesieve.store.solr.search.terms import PageTerms, page_terms
 
 Fields = dict[str, Any]
 """A document as Solr takes and gives it: values by field name."""
@@ -26,8 +26,10 @@ TEXT = ("title", "headings", "emphasis", "content")
 """The stored text, in the order of `Page.zones`."""
 WHOLE = (*STATE, *TEXT, "description")
 """All that it takes to write a page again, but for its vector."""
+TERMS = ("title_terms", "text_terms")
+"""What search looks in. It follows from the page."""
 SINCE_SCHEMA_2 = ("encoded", "description")
-"""Those of these fields that schema 1 lacks."""
+"""Those of WHOLE that schema 1 lacks."""
 WORDS = tuple(f"{zone}_words" for zone in TEXT)
 """The fields that hold the term vectors of each zone."""
 
@@ -127,14 +129,20 @@ def document(page: Page, decision: Decision, first_seen: datetime) -> Fields:
     return {name: value for name, value in fields.items() if value not in (None, "", ())}
 
 
-def search_fields(page: Page) -> Fields:
+def search_fields(page: Page, terms: PageTerms | None = None) -> Fields:
     """Make the fields of a document that schema 1 lacks, but for its vector."""
+    terms = terms or page_terms(page)
     fields = {
         "description": page.description,
-        "title_terms": title_terms(page),
-        "text_terms": text_terms(page),
+        "title_terms": terms.title,
+        "text_terms": terms.text,
     }
     return {name: value for name, value in fields.items() if value}
+
+
+def read_terms(fields: Fields) -> PageTerms:
+    """Read the terms of a document that has any."""
+    return PageTerms(fields.get("title_terms", ""), fields["text_terms"])
 
 
 def vector_fields(vector: bytes) -> Fields:

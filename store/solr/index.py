@@ -11,7 +11,7 @@ import pysolr
 
 from pagesieve.plugin.page import Page
 from pagesieve.plugin.text.passages import opening_of
-from pagesieve.store.batches import in_batches
+from pagesieve.store.batches import batches, in_batches
 from pagesieve.store.labels.decision import Decision
 from pagesieve.store.labels.sets import PageKey, SetRule
 from pagesieve.store.solr import fields
@@ -20,6 +20,7 @@ from pagesieve.store.solr.query import EVERYTHING, NOTHING, any_of
 from pagesieve.store.solr.search.field_matcher import FieldMatcher
 from pagesieve.store.solr.search.matcher import Matcher, demanding
 from pagesieve.store.solr.search.term_matcher import TermMatcher
+from pagesieve.store.solr.search.terms import PageTerms
 from pagesieve.store.solr.search.typed import read_typed
 from pagesieve.store.solr.server import PLAIN_SEARCH, SolrServer
 from pagesieve.store.solr.session import SolrError
@@ -29,8 +30,12 @@ from pagesieve.store.solr.upgrade.note import wait_for_switch
 
 _Result = TypeVar("_Result")
 
+WholePage = tuple[Page, Decision, datetime]
+"""A page with its decision and the time it was first seen."""
+
 EVERY_PAGE = SetRule()
 _NO_VECTORS: Mapping[str, bytes] = MappingProxyType({})
+_NO_TERMS: Mapping[str, PageTerms] = MappingProxyType({})
 
 # The size of a scan's batches. The more is read of each page, the fewer pages a request takes.
 KEYS_A_REQUEST = 10_000
@@ -113,6 +118,24 @@ class Index:
         for batch in self.scan(EVERYTHING, wanted, rows=rows, rule=rule):
             yield [fields.read(document) for document in batch]
 
+    def pages_with_terms(self) -> Iterator[tuple[list[IndexedPage], dict[str, PageTerms]]]:
+        """Yield every page in batches, each with the terms that the index holds, by URL."""
+        if not self.has_search_fields:
+            for pages in self.pages():
+                yield pages, {}
+            return
+
+        for batch in self.scan(EVERYTHING, fields.WHOLE + fields.TERMS, rows=TEXTS_A_REQUEST):
+            pages = []
+            terms = {}
+            for document in batch:
+                indexed = fields.read(document)
+                pages.append(indexed)
+                # Another program may have changed the text, and left the terms as they were.
+                if "text_terms" in document and indexed.digest == indexed.page.digest():
+                    terms[indexed.page.url] = fields.read_terms(document)
+            yield pages, terms
+
     def get(self, urls: Sequence[str], text: bool = False) -> dict[str, IndexedPage]:
         """Read the newest state of the pages with these URLs, committed or not."""
         return {indexed.page.url: indexed for indexed in self.fetch(urls, text)}
@@ -145,23 +168,25 @@ class Index:
 
     def add(
         self,
-        pages: Iterable[tuple[Page, Decision, datetime]],
+        pages: Iterable[WholePage],
         vectors: Mapping[str, bytes] = _NO_VECTORS,
+        terms: Mapping[str, PageTerms] = _NO_TERMS,
     ) -> dict[str, str]:
         """Write whole pages, each with the time it was first seen.
 
         `vectors` are by URL. A page with none there loses the one it had, and schema 1 takes none.
+        So are `terms`, which are made here for a page with none there.
         Return the reason for each page that Solr refused.
         """
         self.require_ours()
         pages = list(pages)
 
-        def documents_of(batch: Sequence[tuple[Page, Decision, datetime]]) -> list[Fields]:
+        def documents_of(batch: Sequence[WholePage]) -> list[Fields]:
             documents = []
             for page, decision, first_seen in batch:
                 document = fields.document(page, decision, first_seen)
                 if self.has_search_fields:
-                    document |= fields.search_fields(page)
+                    document |= fields.search_fields(page, terms.get(page.url))
                     if page.url in vectors:
                         document |= fields.vector_fields(vectors[page.url])
                 documents.append(document)
@@ -169,9 +194,13 @@ class Index:
 
         def write() -> dict[str, str]:
             refused: dict[str, str] = {}
-            # The next pages get their terms while Solr takes these.
+            # The next pages get their terms while Solr takes these. If they have them already,
+            # it is quicker to send as many at once as a request holds.
+            some_at_a_time: Iterable[Sequence[WholePage]] = in_batches(pages, _PAGES_A_WRITE)
+            if terms:
+                some_at_a_time = batches(pages, lambda whole: len(whole[0].text))
             with ThreadPoolExecutor(1) as background:
-                for documents in background.map(documents_of, in_batches(pages, _PAGES_A_WRITE)):
+                for documents in background.map(documents_of, some_at_a_time):
                     refused |= self.store_documents(documents)
             return refused
 

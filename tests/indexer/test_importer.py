@@ -155,3 +155,11 @@ def test_description_is_imported_changed_and_survives_a_round_trip(fill, exporte
     assert exported()[url]["description"] == "Sperrmüll\nCouch, Möbel"
     fill(exported().values(), into=second_index)
     assert exported(second_index) == exported()
+
+
+def test_last_of_a_url_wins_across_batches(fill, exported, monkeypatch):
+    indexed = {"url": URL, "text": "Der Deich"}
+    fill([indexed])
+    monkeypatch.setattr("pagesieve.store.batches.PAGES", 1)
+    fill([{"url": URL, "text": "Der Radweg"}, indexed])
+    assert exported()[URL]["text"] == "Der Deich"

@@ -111,3 +111,22 @@ def test_a_pin_follows_a_page_that_moves_in_the_source(foreign, exported):
     assert not pagesieve.copy_index(target, core.name).held_back
     assert exported(target).keys() == {f"{url}-neu" for url in URLS}
     assert exported(target)[f"{URLS[0]}-neu"]["verdict"]["topics"] == ["boden"]
+
+
+def stored_terms(workspace, urls):
+    documents = workspace.index().stored_documents(urls)
+    return {found["id"]: (found["title_terms"], found["text_terms"]) for found in documents}
+
+
+def test_a_copy_has_the_terms_of_its_text(workspace, second_index, fill):
+    urls = ["https://a.example/same", "https://a.example/edited"]
+    fill([{"url": url, "title": "Deichbau", "text": "Der Hochwasserschutz"} for url in urls])
+    source = workspace.index()
+    source.store_documents([{"id": urls[1], "content": {"set": "Der Radweg"}, "_version_": 1}])
+    source.commit()
+
+    pagesieve.copy_index(second_index, workspace.index_name)
+
+    copied = stored_terms(second_index, urls)
+    assert copied[urls[0]] == stored_terms(workspace, urls)[urls[0]]
+    assert "radweg|2" in copied[urls[1]][1] and "hochwasser" not in copied[urls[1]][1]
