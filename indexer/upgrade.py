@@ -18,6 +18,7 @@ from pagesieve.store.solr.index import Index
 from pagesieve.store.solr.owner_record import OwnerRecord
 from pagesieve.store.solr.page_queries import count_relevant, relevant_pages
 from pagesieve.store.solr.server import successor_name
+from pagesieve.store.solr.upgrade.following import follow_upgrade
 from pagesieve.store.solr.upgrade.note import UpgradeNote
 from pagesieve.store.solr.upgrade.page_copy import (
     PageCopy,
@@ -92,7 +93,7 @@ class Upgrade:
         """Fill the successor, switch to it, and delete the old index."""
         note = UpgradeNote(self._index.server, self._index.name, self._workspace.id)
         with note.posted():
-            self._index.follow_upgrade()  # Another workspace may have been quicker.
+            follow_upgrade(self._index)  # Another workspace may have been quicker.
             if self._index.is_outdated:
                 self._encode_relevant_pages()
                 self._copy_and_switch(note)
@@ -158,7 +159,7 @@ class Upgrade:
         # Solr's other nodes learn of an alias a moment later, and writers must wait for that.
         if server.about().is_cloud:
             time.sleep(_GRACE_SECONDS)
-        self._index.follow_upgrade()
+        follow_upgrade(self._index)
         self._summary.written = copy.copied
 
     def _catch_up(self, copy: PageCopy, step: str, add_vectors: bool = False) -> int:

@@ -1,10 +1,10 @@
 """One index: reading its pages, and writing pages and decisions."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from datetime import datetime
 from types import MappingProxyType
-from typing import Any, TypeVar
+from typing import Any
 
 import msgspec
 import pysolr
@@ -23,12 +23,9 @@ from pagesieve.store.solr.search.term_matcher import TermMatcher
 from pagesieve.store.solr.search.terms import PageTerms
 from pagesieve.store.solr.search.typed import read_typed
 from pagesieve.store.solr.server import PLAIN_SEARCH, SolrServer
-from pagesieve.store.solr.session import SolrError
 from pagesieve.store.solr.shards import Shards
 from pagesieve.store.solr.updates import CHANGED, UpdateResult, Updates
-from pagesieve.store.solr.upgrade.note import wait_for_switch
-
-_Result = TypeVar("_Result")
+from pagesieve.store.solr.upgrade.following import write_across_upgrade
 
 WholePage = tuple[Page, Decision, datetime]
 """A page with its decision and the time it was first seen."""
@@ -56,10 +53,7 @@ class Index:
     def __init__(self, server: SolrServer, name: str, schema_version: int) -> None:
         self.server = server
         self.name = name
-        self.schema_version = schema_version
-        """The number of our schema that it has. Another tool's index has 0."""
-        self.names = self._own_names()
-        """Solr's names for those of our fields that the index has."""
+        self.set_schema(schema_version)
         session = server.session
         self._solr = pysolr.Solr(f"{server.url}/{name}", session=session, decoder=session)
         self._shards = Shards(server, name)
@@ -67,6 +61,14 @@ class Index:
     def __reduce__(self) -> tuple[object, ...]:
         """Cross to a worker as plain data."""
         return Index, (self.server, self.name, self.schema_version)
+
+    def set_schema(self, version: int) -> None:
+        """Go by this schema from now on. An upgrade may bring another at any time."""
+        self.schema_version = version
+        """The number of our schema that it has. Another tool's index has 0."""
+        lacking = () if self.has_search_fields else fields.SINCE_SCHEMA_2
+        self.names = {field: field for field in fields.WHOLE if field not in lacking}
+        """Solr's names for those of our fields that the index has."""
 
     # What the index offers
 
@@ -204,7 +206,7 @@ class Index:
                     refused |= self.store_documents(documents)
             return refused
 
-        return self.write_across_upgrade(write) if pages else {}
+        return write_across_upgrade(self, write) if pages else {}
 
     def change(
         self,
@@ -236,7 +238,7 @@ class Index:
             refused = {indexed.id: CHANGED for indexed, _ in differing}
             return UpdateResult(refused=refused, versions={})
 
-        return self.write_across_upgrade(write)
+        return write_across_upgrade(self, write)
 
     def _write_changes(self, changes: Sequence[tuple[IndexedPage, Decision]]) -> UpdateResult:
         return self._update([fields.change(indexed, decision) for indexed, decision in changes])
@@ -245,53 +247,11 @@ class Index:
         """Delete the pages with these keys."""
         self.require_ours()
         if ids:
-            self.write_across_upgrade(lambda: self._updates().delete(ids))
+            write_across_upgrade(self, lambda: self._updates().delete(ids))
 
     def commit(self) -> None:
         """Make all that has been written searchable."""
         self._updates().commit()
-
-    # An upgrade may put another index in this one's place at any time.
-
-    def follow_upgrade(self) -> bool:
-        """Take on the new schema after an upgrade, and tell whether the index has it now."""
-        if self.is_outdated and self.server.schema_name(self.name) == fields.SCHEMA:
-            self.schema_version = fields.SCHEMA_VERSION
-            self.names = self._own_names()
-        return not self.is_outdated
-
-    def read_across_upgrade(self, read: Callable[[], _Result]) -> _Result:
-        """Call a function that queries the index, and again if it failed on the new schema."""
-        was_outdated = self.is_outdated
-        try:
-            return read()
-        except SolrError as error:
-            if not (was_outdated and error.status and self.follow_upgrade()):
-                raise
-        return read()
-
-    def write_across_upgrade(self, write: Callable[[], _Result]) -> _Result:
-        """Call a function that writes, and again if it may have written to a replaced index."""
-        if not self.is_outdated or self._is_replaced():
-            return write()
-
-        try:
-            result = write()
-        except SolrError as error:
-            if not (error.status and self._is_replaced()):
-                raise
-        else:
-            if not self._is_replaced():
-                return result
-        return write()
-
-    def _is_replaced(self) -> bool:
-        wait_for_switch(self.server, self.name)
-        return self.follow_upgrade()
-
-    def _own_names(self) -> dict[str, str]:
-        lacking = () if self.has_search_fields else fields.SINCE_SCHEMA_2
-        return {field: field for field in fields.WHOLE if field not in lacking}
 
     # Queries and documents in Solr's own terms, for the other modules of this folder
 
@@ -299,6 +259,10 @@ class Index:
         """Return Solr's names for those of the fields that it has. Every index has a score."""
         known = self.names
         return [known.get(name, name) for name in names if name in known or name == "score"]
+
+    def searchable_name(self, field: str) -> str:
+        """Return Solr's name of a field of text, or "" if words cannot be looked up in it."""
+        return self.names.get(field, "")
 
     def matcher(self) -> Matcher:
         """Return what looks for words in this index's fields."""

@@ -24,6 +24,7 @@ from pagesieve.store.solr.index import Index
 from pagesieve.store.solr.owner_record import Owner, OwnerRecord
 from pagesieve.store.solr.page_queries import keys_near
 from pagesieve.store.solr.session import SolrDown, SolrError
+from pagesieve.store.solr.upgrade.following import write_across_upgrade
 from pagesieve.store.urls import host_of, origin_of
 from pagesieve.store.workspace import Workspace
 
@@ -249,7 +250,7 @@ class Ownership:
             self._save(replace(changed, name=self._location))
 
         with FileLock(self._workspace.home / "owner.lock"):
-            self._index.write_across_upgrade(update)
+            write_across_upgrade(self._index, update)
 
     def _save(self, owner: Owner) -> None:
         """Store an entry, and read it back: of two that arrive at once, Solr may drop one."""

@@ -14,13 +14,21 @@ LONGEST_PATTERN = 100
 OPEN = "\x02"
 CLOSE = "\x03"
 _SEPARATOR = "\x1f"
-HIGHLIGHTING = {
-    "hl": "true",
-    "hl.method": "unified",
-    "hl.weightMatches": "false",
-    "hl.tag.pre": OPEN,
-    "hl.tag.post": CLOSE,
-}
+
+
+def marking_words(field: str, most: int) -> dict[str, str | int]:
+    """Ask Solr for so many matching words of each page, as it spells them, each in its marks."""
+    return {
+        "hl": "true",
+        "hl.method": "unified",
+        "hl.weightMatches": "false",
+        "hl.tag.pre": OPEN,
+        "hl.tag.post": CLOSE,
+        "hl.fl": field,
+        "hl.bs.type": "WORD",
+        "hl.fragsize": 1,
+        "hl.snippets": most,
+    }
 
 
 def escaped(text: str) -> str:

@@ -12,6 +12,7 @@ from pagesieve.store.solr.search.days import local_date
 from pagesieve.store.solr.search.request import Search
 from pagesieve.store.solr.search.result import Hit, SearchResult
 from pagesieve.store.solr.search.search import search_index
+from pagesieve.store.solr.upgrade.following import read_across_upgrade
 from pagesieve.store.workspace import Workspace
 
 
@@ -76,7 +77,7 @@ def run_search(workspace: Workspace, request: Search) -> SearchResult:
         promoted=workspace.promotions.ids_for(index, request.words),
     )
     passages = FoundPassages(workspace.database, index.name)
-    result = index.read_across_upgrade(lambda: search_index(index, query, passages))
+    result = read_across_upgrade(index, lambda: search_index(index, query, passages))
     tell_if_outdated(workspace, index)
 
     hits = tuple(_as_shown(hit, query) for hit in result.hits)
@@ -89,7 +90,7 @@ def suggest(workspace: Workspace, request: Search) -> list[str]:
     """Complete the last word of a search, from the pages that its filters allow."""
     index = workspace.index()
     request = _with_indexed_values(workspace, request)
-    return index.read_across_upgrade(lambda: completions(index, request))
+    return read_across_upgrade(index, lambda: completions(index, request))
 
 
 def _with_indexed_values(workspace: Workspace, request: Search) -> Search:

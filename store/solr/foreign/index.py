@@ -343,9 +343,13 @@ class ForeignIndex(Index):
     def read(self, document: Fields) -> IndexedPage | None:
         return self.mapping.read(document)
 
+    def searchable_name(self, field: str) -> str:
+        name = self.names.get(field, "")
+        return name if self.is_indexed(name) else ""
+
     def matcher(self) -> Matcher:
-        title = self.mapping.title if self.is_indexed(self.mapping.title) else ""
-        text = self.mapping.text if self.is_indexed(self.mapping.text) else ""
+        title = self.searchable_name("title")
+        text = self.searchable_name("content")
         if not title and not text:
             raise PagesieveError(
                 "The index {name!r} has not indexed {field!r}, so it cannot be searched. Instead,"

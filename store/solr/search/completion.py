@@ -11,9 +11,8 @@ from collections.abc import Iterable
 from typing import Any
 
 from pagesieve.plugin.text.words import normalise
-from pagesieve.store.solr.foreign.index import ForeignIndex
 from pagesieve.store.solr.index import Index
-from pagesieve.store.solr.query import CLOSE, HIGHLIGHTING, OPEN, escaped
+from pagesieve.store.solr.query import CLOSE, OPEN, escaped, marking_words
 from pagesieve.store.solr.search.filters import filter_queries
 from pagesieve.store.solr.search.matcher import count_pages
 from pagesieve.store.solr.search.request import Search
@@ -69,7 +68,7 @@ def completions(index: Index, search: Search) -> list[str]:
 
 def _titles(index: Index, start: str, filters: list[str]) -> list[list[str]]:
     """List the words of some titles in which a word starts so."""
-    field = _searchable(index, "title")
+    field = index.searchable_name("title")
     if not field:
         return []
 
@@ -81,18 +80,14 @@ def _titles(index: Index, start: str, filters: list[str]) -> list[list[str]]:
 
 def _texts(index: Index, start: str, filters: list[str]) -> list[list[str]]:
     """List the words that start so in each of a few texts, which are too long to be fetched."""
-    field = _searchable(index, "content")
+    field = index.searchable_name("content")
     if not field:
         return []
 
     params = {
         **_sample(index, filters, _SAMPLED_TEXTS),
-        **HIGHLIGHTING,
+        **marking_words(field, _WORDS_A_TEXT),
         "fl": _keys_and(index),
-        "hl.fl": field,
-        "hl.bs.type": "WORD",
-        "hl.fragsize": 1,
-        "hl.snippets": _WORDS_A_TEXT,
         "hl.maxAnalyzedChars": _CHARACTERS_A_TEXT,
     }
     answer = index.search(_starting(field, start), params)
@@ -103,14 +98,6 @@ def _texts(index: Index, start: str, filters: list[str]) -> list[list[str]]:
             excerpts = answer["highlighting"].get(indexed.id, {}).get(field, ())
             texts.append(_MARKED_WORD.findall(" ".join(excerpts)))
     return texts
-
-
-def _searchable(index: Index, field: str) -> str:
-    """Return Solr's name of a field, or "" if words cannot be looked up in it."""
-    name = index.names.get(field, "")
-    if isinstance(index, ForeignIndex) and not index.is_indexed(name):
-        return ""
-    return name
 
 
 def _starting(field: str, start: str) -> str:

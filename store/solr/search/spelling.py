@@ -7,9 +7,8 @@ from difflib import SequenceMatcher
 from typing import Any
 
 from pagesieve.plugin.text.words import normalise
-from pagesieve.store.solr.foreign.index import ForeignIndex
 from pagesieve.store.solr.index import Index
-from pagesieve.store.solr.query import CLOSE, HIGHLIGHTING, OPEN, escaped
+from pagesieve.store.solr.query import CLOSE, OPEN, escaped, marking_words
 from pagesieve.store.solr.search.german.spelling import fold
 from pagesieve.store.solr.search.matcher import count_pages
 
@@ -35,7 +34,7 @@ _MARKED_WORD = re.compile(rf"{OPEN}([^\W\d_]{{1,40}}){CLOSE}")
 
 def corrections(index: Index, rare_words: Sequence[str]) -> dict[str, str]:
     """Find the nearest word of the whole index for each of a few words, where there is one."""
-    if isinstance(index, ForeignIndex) and not index.is_indexed(index.names["content"]):
+    if not index.searchable_name("content"):
         return {}
 
     plain_words = [word for word in rare_words if _WORD.fullmatch(word)]
@@ -86,12 +85,8 @@ def _similar_words(index: Index, word: str, edits: int) -> Counter[str]:
     fuzzy = f"{escaped(field)}:{word}~{edits}"
     exact = f'{escaped(field)}:"{word}"'
     params: dict[str, Any] = {
-        **HIGHLIGHTING,
+        **marking_words(field, _PASSAGES_A_PAGE),
         "hl.q": fuzzy,
-        "hl.fl": field,
-        "hl.bs.type": "WORD",
-        "hl.fragsize": 1,
-        "hl.snippets": _PASSAGES_A_PAGE,
         "fl": index.names["id"],
         "rows": _SAMPLED_PAGES,
     }

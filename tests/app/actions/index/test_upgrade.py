@@ -20,6 +20,7 @@ from pagesieve.store.solr import fields
 from pagesieve.store.solr.index import Index
 from pagesieve.store.solr.server import successor_name
 from pagesieve.store.solr.upgrade import note
+from pagesieve.store.solr.upgrade.following import read_across_upgrade, write_across_upgrade
 from pagesieve.store.solr.upgrade.switch import switch_for
 
 KILLED_UPGRADE = """
@@ -137,7 +138,7 @@ def test_write_that_is_under_way_at_the_switch_is_done_again(workspace, pages, s
             pagesieve.upgrade_index(workspace)
         Index(schema_1_index.server, schema_1_index.name, schemas[-1]).add([page])
 
-    schema_1_index.write_across_upgrade(write)
+    write_across_upgrade(schema_1_index, write)
     assert schemas == [1, 2]
     assert "deich" in schema_1_index.stored_documents([url])[0]["text_terms"]
 
@@ -148,7 +149,7 @@ def test_query_for_the_old_schema_is_made_anew(workspace, pages, schema_1_index)
         return schema_1_index.count_matches(f"{field}:*")
 
     pagesieve.upgrade_index(workspace)
-    assert schema_1_index.read_across_upgrade(count) == 9
+    assert read_across_upgrade(schema_1_index, count) == 9
 
 
 def test_upgrade_that_stalled_before_the_switch_compares_again(workspace, pages, monkeypatch):
