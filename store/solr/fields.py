@@ -3,11 +3,12 @@
 import re
 from array import array
 from dataclasses import dataclass
-from datetime import UTC, datetime
+from datetime import datetime
 from typing import Any
 
 from pagesieve.plugin.page import Page
 from pagesieve.store.labels.decision import Decision
+from pagesieve.store.solr.query import solr_time
 from pagesieve.store.solr.search.terms import PageTerms, page_terms
 
 Fields = dict[str, Any]
@@ -184,5 +185,4 @@ def _read_date(text: str | None) -> datetime | None:
 def _write_date(date: datetime | None) -> str | None:
     if not date:
         return None
-    in_utc = date.astimezone(UTC).isoformat(timespec="seconds")
-    return in_utc.replace("+00:00", "Z")
+    return solr_time(date.replace(microsecond=0))

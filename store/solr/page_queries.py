@@ -108,7 +108,7 @@ def count_judged_by_others(index: Index, model: int) -> int:
 
 def count_relevant_without_vector(index: Index) -> int:
     """Count the relevant pages that lack a vector, in an index that has search fields."""
-    return index.count_matches("+relevant:true -encoded:true")
+    return index.count_matches(f"+{_RELEVANT} -encoded:true")
 
 
 def _likely_keys(index: Index, url: str) -> list[str]:

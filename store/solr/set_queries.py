@@ -39,18 +39,13 @@ def count(
     if among is not None:
         filters.append("{!terms f=id separator='|' cache=false}" + "|".join(among))
 
-    # As JSON, which pysolr cannot send: encoding many ids as a form takes longer than finding them.
-    body = {
-        "query": index.demanding(words),
-        "filter": filters,
-        "fields": "id",
-        "limit": rows,
+    params = {
+        "fq": filters,
+        "fl": "id",
+        "rows": rows,
         "sort": "digest asc, id asc" if spread else "id asc",
     }
-    path = f"{index.name}/select"
-    answer = index.server.session.json("POST", path, params={"expandMacros": "false"}, json=body)
-
-    response = answer["response"]
+    response = index.search(index.demanding(words), params)["response"]
     ids = [document["id"] for document in response["docs"]]
     return response["numFound"], ids
 
