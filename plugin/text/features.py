@@ -40,13 +40,18 @@ class Features(msgspec.Struct, frozen=True):
     def matrix(self, words: Sequence[str], known: Keys) -> csr_array:
         """Build a matrix of words by the `known` features, whose keys must be sorted."""
         rows, keys = self.of(words)
-        feature_counts = np.bincount(rows, minlength=len(words))
-        word_values = (_FEATURES_AT_VALUE_1 / feature_counts) ** _LENGTH_DAMPING
-        values = word_values.astype(np.float32)[rows]
+        values = _values(rows, len(words))
 
         columns, is_known = _look_up(keys, known)
         cells = (rows[is_known].astype(np.int32), columns[is_known])
         return csr_array((values[is_known], cells), shape=(len(words), len(known)))
+
+    def full_matrix(self, words: Sequence[str]) -> tuple[csr_array, Keys]:
+        """Build a matrix of words by all their features, and list the sorted keys of those."""
+        rows, keys = self.of(words)
+        known, columns = np.unique(keys, return_inverse=True)
+        cells = (rows.astype(np.int32), columns.astype(np.int32))
+        return csr_array((_values(rows, len(words)), cells), shape=(len(words), len(known))), known
 
 
 def text_keys(texts: Sequence[str]) -> Keys:
@@ -58,6 +63,13 @@ def text_keys(texts: Sequence[str]) -> Keys:
     powers = np.cumprod(np.full(positions.max() + 1, _BASE))
     keys: Keys = np.add.reduceat(letters * powers[positions], starts)
     return keys
+
+
+def _values(rows: Rows, word_count: int) -> NDArray[np.float32]:
+    """Give each feature its value. `rows` has the position of each feature's word."""
+    feature_counts = np.bincount(rows, minlength=word_count)
+    word_values = (_FEATURES_AT_VALUE_1 / feature_counts) ** _LENGTH_DAMPING
+    return word_values.astype(np.float32)[rows]
 
 
 def _ngram_features(words: Sequence[str]) -> tuple[Rows, Keys]:

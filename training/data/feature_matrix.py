@@ -4,7 +4,8 @@ from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
-from scipy.sparse import block_diag, csr_array, hstack
+from numpy.typing import NDArray
+from scipy.sparse import block_diag, csc_array, csr_array, hstack
 
 from pagesieve.plugin.errors import PagesieveError
 from pagesieve.plugin.text.counts import Counts, Floats, Rows
@@ -12,7 +13,7 @@ from pagesieve.plugin.text.features import Features, Keys, text_keys
 from pagesieve.plugin.text.representation import Representation
 from pagesieve.store.dictionaries import Dictionary
 from pagesieve.training.data.examples import NothingToLearn
-from pagesieve.training.data.sparse import rows_with_column
+from pagesieve.training.data.sparse import rows_with_column, without_empty_columns
 
 # With more pages than this, a feature that occurs only once is dropped.
 _MANY_PAGES = 1000
@@ -35,9 +36,9 @@ class FeatureMatrix:
         if dictionary:
             features = Features("stems", dictionary.stemmer)
             keys = np.unique(text_keys([term.term for term in dictionary.terms]))
+            matrix = features.matrix(counts.words, keys)
         else:
-            keys = np.unique(features.of(counts.words)[1])
-        matrix = features.matrix(counts.words, keys)
+            matrix, keys = features.full_matrix(counts.words)
 
         pages_by_word = rows_with_column(counts.weighted())
         pages_by_entry = np.repeat(pages_by_word, np.diff(matrix.indptr))
@@ -72,8 +73,8 @@ class DesignMatrix:
 
     values: csr_array
     """Pages by words."""
-    word_features: csr_array
-    """Words by features."""
+    word_features: csc_array
+    """Words by features. Kept by column, a product looks up only words, which are fewer."""
     columns: Rows
     """Which of all views' features occur. Only those are columns of `word_features`."""
     rarity: Floats
@@ -85,20 +86,41 @@ class DesignMatrix:
         values_by_view = []
         features_by_view = []
         for view in views:
-            values = view.values(counts).astype(np.float32)
-            words = np.flatnonzero(rows_with_column(values))
-            values_by_view.append(values[:, words])
+            values, words = without_empty_columns(view.values(counts).astype(np.float32))
+            values_by_view.append(values)
             features_by_view.append(features.matrix[words])
-
-        word_features = block_diag(features_by_view, format="csr")
-        columns = np.flatnonzero(rows_with_column(word_features))
+        word_features, columns = _occurring(block_diag(features_by_view, format="csr").tocsc())
 
         # A feature of many words can count more pages than there are, hence the lower bound.
         idf = np.log(5 * len(counts) / features.pages).clip(0.5)
         rarity = np.tile(idf / idf.mean(), len(views))
         return cls(
             values=hstack(values_by_view, format="csr"),
-            word_features=word_features[:, columns],
+            word_features=word_features,
             columns=columns,
             rarity=rarity[columns],
         )
+
+    def take(self, rows: Rows) -> tuple["DesignMatrix", Rows]:
+        """Keep some pages, with only the features that occur in them, and say which those are."""
+        values, words = without_empty_columns(self.values[rows])
+        word_features, kept = _occurring(self.word_features[words])
+        return DesignMatrix(values, word_features, self.columns[kept], self.rarity[kept]), kept
+
+    def scores(self, weights: NDArray[np.floating]) -> NDArray[np.float32]:
+        """Multiply the pages with weights that have a row for each feature."""
+        word_weights = self.word_features @ np.ascontiguousarray(weights, np.float32)
+        scores: NDArray[np.float32] = self.values @ word_weights
+        return scores
+
+    def feature_sums(self, weights: NDArray[np.floating]) -> NDArray[np.float32]:
+        """Add up the pages' features, by weights that have a row for each page."""
+        word_sums = self.values.T @ np.ascontiguousarray(weights, np.float32)
+        sums: NDArray[np.float32] = self.word_features.T @ word_sums
+        return sums
+
+
+def _occurring(word_features: csc_array) -> tuple[csc_array, Rows]:
+    """Drop the features that no word has, and say which are left."""
+    features = np.flatnonzero(np.diff(word_features.indptr))
+    return word_features[:, features], features

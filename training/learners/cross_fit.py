@@ -7,12 +7,10 @@ leaves out fold n, and the last round leaves out nothing.
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.sparse import csr_array
 
 from pagesieve.plugin.text.counts import Flags, Floats, Rows
 from pagesieve.training.data.feature_matrix import DesignMatrix
-from pagesieve.training.data.sparse import rows_with_column
-from pagesieve.training.learners.recipes import Question, Recipe
+from pagesieve.training.learners.recipes import Question, Recipe, Round
 
 # Fewer pages weigh as much as this many, or regularisation would drown them.
 _LEAST_TOTAL_WEIGHT = 6000
@@ -45,47 +43,37 @@ def cross_fit(
     recipe: Recipe,
 ) -> CrossFit:
     """Learn from the `judged` pages, and score all pages."""
-    rounds = folds.max() + 2
-    pages_of_round: dict[int, Flags] = {}
-    weights_of_round = np.zeros((rounds, len(truth)), np.float32)
-    for number in range(rounds):
+    round_count = folds.max() + 2
+    weights_of_round = np.zeros((round_count, len(truth)), np.float32)
+    for number in range(round_count):
         pages = judged & (folds != number)
         if has_both_classes(truth[pages]):
-            pages_of_round[number] = pages
             weights_of_round[number, pages] = page_weights(sites[pages], truth[pages])
     sums = _class_sums(design, truth, weights_of_round)
-    feature_count = sums.shape[2]
 
-    # All rounds share one sample, so that it is multiplied out only once.
+    # All rounds share one sample, so that they can be fitted together.
     chances = _sampling_chances(design, truth, weights_of_round[-1], sums[-1], recipe.sample)
     drawn = np.flatnonzero(np.random.default_rng(0).random(len(truth)) < chances)
-    sample, features = _without_empty_columns(design.values[drawn] @ design.word_features)
+    sample, features = design.take(drawn)
 
-    weights = np.zeros((feature_count, rounds, len(recipe.fits)), np.float32)
-    bias = np.full((rounds, len(recipe.fits)), np.nan)
-    for number, pages in pages_of_round.items():
-        in_round = np.flatnonzero(pages[drawn])
-        rows = drawn[in_round]
-        if not has_both_classes(truth[rows]):
-            continue
-        question = Question(
-            pages=sample[in_round],
-            truth=truth[rows],
-            weights=weights_of_round[number, rows] / chances[rows],
-            sums=sums[number][:, features],
-            totals=sums[number].sum(axis=1),
-            feature_count=feature_count,
-            rarity=design.rarity[features],
-        )
-        for column, fit in enumerate(recipe.fits):
-            weights[features, number, column], bias[number, column] = fit(question)
+    rounds: dict[int, Round] = {}
+    for number in range(round_count):
+        stands_for = weights_of_round[number, drawn] / chances[drawn]
+        if has_both_classes(truth[drawn][stands_for > 0]):
+            rounds[number] = Round(
+                weights=stands_for,
+                sums=sums[number].take(features, axis=1),
+                totals=sums[number].sum(axis=1),
+                feature_count=len(design.columns),
+            )
+    weights, bias = recipe.fit(Question(sample, truth[drawn], list(rounds.values())))
 
-    return CrossFit(
-        features=features,
-        weights=weights[features, -1].astype(np.float64),
-        bias=bias[-1],
-        held_out=_held_out_scores(design, weights[:, :-1], folds) + bias[folds],
-    )
+    # The last round leaves out nothing, so it scores no page.
+    scores = _scores_by_round(design, features, weights[:-1]) + bias[:-1]
+    held_out = np.full((len(truth), bias.shape[1]), np.nan)
+    for position, fold in enumerate(list(rounds)[:-1]):
+        held_out[folds == fold] = scores[folds == fold, position]
+    return CrossFit(features, weights[-1].T.astype(np.float64), bias[-1], held_out)
 
 
 def has_both_classes(truth: Flags) -> bool:
@@ -110,9 +98,8 @@ def page_weights(sites: Rows, truth: Flags) -> Floats:
 def _class_sums(design: DesignMatrix, truth: Flags, weights_of_round: Floats) -> Floats:
     """Add up the weighted pages' features. The result is rounds by (yes, no) by features."""
     by_class = np.stack([weights_of_round * truth, weights_of_round * ~truth], axis=1)
-    word_sums = by_class.reshape(-1, len(truth)) @ design.values
-    feature_sums = word_sums @ design.word_features
-    return np.ascontiguousarray(feature_sums.reshape(len(weights_of_round), 2, -1))
+    sums = design.feature_sums(by_class.reshape(-1, len(truth)).T)
+    return np.ascontiguousarray(sums.T).reshape(len(weights_of_round), 2, -1)
 
 
 def _sampling_chances(
@@ -132,7 +119,7 @@ def _sampling_chances(
 
     yes, no = sums + _SMOOTHING
     log_ratio = np.log(yes / no * (no.sum() / yes.sum()))
-    evidence_for_yes = design.values @ (design.word_features @ log_ratio.clip(0))
+    evidence_for_yes = design.scores(log_ratio.clip(0))
 
     unjudged = weights == 0
     easiness = np.where(truth | unjudged, np.inf, -evidence_for_yes)
@@ -144,22 +131,10 @@ def _sampling_chances(
     return bounded
 
 
-def _without_empty_columns(matrix: csr_array) -> tuple[csr_array, Rows]:
-    """Drop the empty columns, and say which are left. Indices get 32 bits, as liblinear needs."""
-    occurs = rows_with_column(matrix) > 0
-    columns = np.flatnonzero(occurs)
-    new_column = np.cumsum(occurs, dtype=np.int32) - 1
-    narrowed = csr_array(
-        (matrix.data, new_column[matrix.indices], matrix.indptr.astype(np.int32)),
-        shape=(matrix.shape[0], len(columns)),
-    )
-    return narrowed, columns
-
-
-def _held_out_scores(design: DesignMatrix, weights: Floats, folds: Rows) -> Floats:
-    """Score each page by its own fold's round. `weights` is features by folds by fits."""
-    feature_count, fold_count, _ = weights.shape
-    word_weights = design.word_features @ weights.reshape(feature_count, -1)
-    by_every_round = (design.values @ word_weights).reshape(len(folds), fold_count, -1)
-    scores: Floats = by_every_round[np.arange(len(folds)), folds]
-    return scores
+def _scores_by_round(design: DesignMatrix, features: Rows, weights: Floats) -> Floats:
+    """Score by the weights of some features. The result is pages by rounds by fits."""
+    round_count, fit_count, _ = weights.shape
+    of_all_features = np.zeros((len(design.columns), round_count * fit_count), np.float32)
+    of_all_features[features] = weights.reshape(round_count * fit_count, len(features)).T
+    scores = design.scores(of_all_features).astype(np.float64)
+    return scores.reshape(len(scores), round_count, fit_count)

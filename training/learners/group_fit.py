@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 from scipy.sparse import csc_array, csr_array
@@ -12,6 +13,7 @@ from pagesieve.training.calibration.probabilities import calibrate, site_weights
 from pagesieve.training.data.feature_matrix import DesignMatrix, FeatureMatrix
 from pagesieve.training.data.groups import Group
 from pagesieve.training.learners.cross_fit import CrossFit, cross_fit
+from pagesieve.training.learners.in_threads import in_threads
 from pagesieve.training.learners.recipes import Recipe
 
 # Of each output's weights, this many are kept. A group's only output keeps more.
@@ -93,12 +95,9 @@ def fit_group(
 ) -> GroupFit:
     """Fit each output of a group, and calibrate all together. Call `advance` after each output."""
     design = DesignMatrix.of(group.examples.counts, features, recipe.views)
-    sites = group.sites
-
-    fits = []
-    for truth, judged in zip(group.truth.T, group.judged.T, strict=True):
-        fits.append(cross_fit(design, sites, group.folds.of_page, truth, judged, recipe))
-        advance()
+    fit_output = partial(cross_fit, design, group.sites, group.folds.of_page, recipe=recipe)
+    answers = zip(group.truth.T, group.judged.T, strict=True)
+    fits = in_threads([partial(fit_output, truth, judged) for truth, judged in answers], advance)
 
     scores = np.stack([fit.held_out for fit in fits], axis=1)
     decisions = Decisions.of(group, is_scored=~np.isnan(scores[:, :, 0]))
@@ -122,15 +121,15 @@ def fit_group(
 
 def _blend_fits(scores: Floats, decisions: Decisions, recipe: Recipe) -> _Calibration:
     """Weigh the recipe's fits against each other, alike for all outputs."""
-    usual = np.full(len(recipe.fits), float(recipe.slope))
-    least_share = _LEAST_SHARE_ONLY_FIT if len(recipe.fits) == 1 else _LEAST_SHARE_EACH_FIT
+    _, output_count, fit_count = scores.shape
+    usual = np.full(fit_count, float(recipe.slope))
+    least_share = _LEAST_SHARE_ONLY_FIT if fit_count == 1 else _LEAST_SHARE_EACH_FIT
     decided = scores[decisions.rows, decisions.columns]
     slopes, shift = decisions.calibrate(decided, usual, least_share)
 
     # A page that no fit could score counts as a no, with the score -1 from every fit.
     unscored = np.isnan(scores[:, :, 0])
     held_out = np.where(unscored, -usual.sum(), np.nan_to_num(scores) @ slopes)
-    output_count = scores.shape[1]
     return _Calibration([slopes] * output_count, rivalry=0.0, shift=shift, held_out=held_out)
 
 

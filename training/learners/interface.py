@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Protocol
 
 from pagesieve.store.dictionaries import Dictionary
@@ -12,7 +13,7 @@ from pagesieve.training.data.groups import Fitted, Group, groups_of
 from pagesieve.training.method import Method
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Task:
     """What to learn, from which pages, and with which options."""
 
@@ -26,8 +27,9 @@ class Task:
     """Go on even if it will take hours."""
     progress: Callable[[Progress], None]
 
+    @cached_property
     def groups(self) -> list[Group]:
-        """Divide the task into relevance and topics, and the pages of each into folds."""
+        """Relevance and the topics, with the pages of each divided into folds."""
         return list(groups_of(self.examples, self.outputs, self.split))
 
 

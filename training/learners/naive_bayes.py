@@ -52,22 +52,25 @@ def _fit_on_sums(data: TrainingData, estimator: Any, prior: Floats) -> StoredVec
     return linear_core(np.array(log_ratios), prior)
 
 
-def _answer(question: Question) -> tuple[Floats, float]:
+def _answer(question: Question) -> tuple[Floats, Floats]:
     """Weigh each feature by the log of how much likelier it is in a yes than in a no."""
     from sklearn.naive_bayes import MultinomialNB
 
-    # A last column stands for all the features that the sample lacks.
-    unsampled = (question.totals - question.sums.sum(axis=1)).clip(0)
-    sums = np.column_stack([question.sums, unsampled])
+    weights = []
+    for each in question.rounds:
+        # A last column stands for all the features that the sample lacks.
+        unsampled = (each.totals - each.sums.sum(axis=1)).clip(0)
+        sums = np.column_stack([each.sums, unsampled])
 
-    estimator = MultinomialNB(alpha=_RECIPE_SMOOTHING).fit(sums, [True, False])
-    no, yes = estimator.feature_log_prob_
-    return (yes - no)[:-1], 0.0
+        estimator = MultinomialNB(alpha=_RECIPE_SMOOTHING).fit(sums, [True, False])
+        no, yes = estimator.feature_log_prob_
+        weights.append((yes - no)[:-1])
+    return np.array(weights)[:, None], np.zeros((len(weights), 1))
 
 
 LEARNER = RecipeLearner(
-    relevance=Recipe(views=(DENSITY,), fits=(_answer,), slope=0.5),
-    topics=Recipe(views=(TEXT, TITLE), fits=(_answer,), slope=0.2),
+    relevance=Recipe(views=(DENSITY,), fit=_answer, slope=0.5),
+    topics=Recipe(views=(TEXT, TITLE), fit=_answer, slope=0.2),
     textbook=TermLearner(fit, representation="frequency"),
 )
 COMPLEMENT_LEARNER = TermLearner(fit_complement)

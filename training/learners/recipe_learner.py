@@ -41,7 +41,7 @@ class RecipeLearner:
             return self.textbook.fit(task)
 
         features = FeatureMatrix.of(task.examples.counts, task.dictionary, Features())
-        groups = task.groups()
+        groups = task.groups
         advance = step_counter(task.progress, "Training", total=len(task.outputs))
         advance()
 

@@ -1,13 +1,13 @@
 """What pagesieve's own recipes are made of: views of a page, and fits of a yes-or-no question."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.sparse import csr_array
 
 from pagesieve.plugin.text.counts import Flags, Floats
 from pagesieve.plugin.text.representation import Representation
+from pagesieve.training.data.feature_matrix import DesignMatrix
 
 # The four numbers weigh title, headings, emphasised text and body.
 DENSITY = Representation((1, 1, 0, 1), scale=7, pivot=80, power=1)
@@ -17,22 +17,17 @@ TITLE = Representation((1, 0, 0, 0), scale=0.5)
 
 
 @dataclass(frozen=True, slots=True)
-class Question:
-    """The data for one yes-or-no fit: a sample of the pages, and sums over all of them."""
+class Round:
+    """What one round of a cross-fit may learn from: some of the sample, and sums over its pages."""
 
-    pages: csr_array
-    """The sample, by the features that occur in it."""
-    truth: Flags
     weights: Floats
-    """How many pages each one of the sample stands for."""
+    """How many pages each one of the sample stands for, or 0 if the round leaves it out."""
     sums: Floats
-    """Each of those features added up over all pages: a row for yes, and a row for no."""
+    """Each of the sample's features added up over all pages: a row for yes, and a row for no."""
     totals: Floats
     """For yes and for no, the sum of all features, even those that the sample lacks."""
     feature_count: int
     """The number of all features."""
-    rarity: Floats
-    """Near 1 for a usual feature, and higher for a rare one."""
 
     def log_ratio(self, smoothing: float) -> Floats:
         """Compute naive Bayes' weight for each feature: ln(P(feature | yes) / P(feature | no))."""
@@ -42,8 +37,18 @@ class Question:
         return ratio
 
 
-Fit = Callable[[Question], tuple[Floats, float]]
-"""Answers a question with a weight for every feature, and a bias."""
+@dataclass(frozen=True, slots=True)
+class Question:
+    """A yes-or-no question: a sample of the pages, and the rounds that learn from it."""
+
+    pages: DesignMatrix
+    truth: Flags
+    rounds: Sequence[Round]
+
+
+Fit = Callable[[Question], tuple[Floats, Floats]]
+"""Answers a question by one or more fits. It gives the weights, rounds by fits by features, and
+the biases, rounds by fits."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,7 +56,7 @@ class Recipe:
     """How to see a page, and the fits whose blend judges it."""
 
     views: tuple[Representation, ...]
-    fits: tuple[Fit, ...]
+    fit: Fit
     slope: float
     """The usual log-odds of one unit of score."""
     sample: int = 1000

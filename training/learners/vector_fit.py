@@ -53,7 +53,7 @@ def fit_vectors(task: Task, pose: Callable[[Group], Problem], growth: float = 1)
 
     The algorithm's time grows with the number of pages to the power of `growth`.
     """
-    groups = task.groups()
+    groups = task.groups
     # Textbook algorithms take a full table of pages by outputs.
     problems: list[Problem] = []
     for group in groups:

@@ -3,8 +3,10 @@
 import warnings
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
+from numpy.typing import NDArray
 
 from pagesieve.plugin.judgements import log_odds_of, probabilities_of
 from pagesieve.plugin.model_part import RELEVANCE
@@ -16,8 +18,12 @@ from pagesieve.training.calibration.thresholds import with_best_f1_thresholds
 from pagesieve.training.data.groups import Fitted, Group
 from pagesieve.training.learners.cross_fit import has_both_classes, page_weights
 from pagesieve.training.learners.group_fit import Decisions
+from pagesieve.training.learners.in_threads import in_threads
 from pagesieve.training.learners.interface import Task
 from pagesieve.training.learners.step_counter import step_counter
+
+_Directions = NDArray[np.float32]
+"""Pages by the numbers of their vectors, each with the length 1."""
 
 # Between these log-odds of the words, a page needs a vector. On held-out sites, wider bands gain
 # nothing. Relevance has no ceiling: the worst errors are confident ones, such as a "Klima" that is
@@ -57,11 +63,11 @@ class _LinearFit:
 def with_meaning(fitted: Fitted, task: Task) -> Fitted:
     """Add meaning to the one part that a recipe has fitted."""
     examples = task.examples
-    vectors = unit_length(examples.vectors(examples.counts.openings))
+    vectors = unit_length(examples.vectors(examples.counts.openings)).astype(np.float32)
     advance = step_counter(task.progress, "Learning meaning", total=len(task.outputs))
     advance()
 
-    groups = task.groups()
+    groups = task.groups
     words = fitted.held_out
     joined = words.copy()
     is_open = np.zeros(len(examples), bool)
@@ -139,16 +145,20 @@ def _band_of(group: Group, fitted: Fitted) -> Floats:
 
 def _fit_group(
     group: Group,
-    vectors: Floats,
+    vectors: _Directions,
     words: Floats,
     band: Floats,
     advance: Callable[[], None],
 ) -> tuple[MeaningScorer, Floats]:
     """Return the scorer for a group's outputs, and the held-out log-odds with meaning."""
-    fits = []
-    for truth, judged in zip(group.truth.T, group.judged.T, strict=True):
-        fits.append(_cross_fit(vectors, group.sites, group.folds.of_page, truth, judged))
-        advance()
+    from sklearn.exceptions import ConvergenceWarning
+
+    fit_output = partial(_cross_fit, vectors, group.sites, group.folds.of_page)
+    answers = zip(group.truth.T, group.judged.T, strict=True)
+    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
+        fits = in_threads(
+            [partial(fit_output, truth, judged) for truth, judged in answers], advance
+        )
 
     # First meaning is calibrated alone, as it is all that a page in another language has.
     scores = np.column_stack([fit.held_out for fit in fits])
@@ -174,7 +184,7 @@ def _fit_group(
 
 
 def _cross_fit(
-    vectors: Floats, sites: Rows, folds: Rows, truth: Flags, judged: Flags
+    vectors: _Directions, sites: Rows, folds: Rows, truth: Flags, judged: Flags
 ) -> _LinearFit:
     """Learn one output from the `judged` pages, and again without each fold."""
     held_out = np.full(len(truth), np.nan)
@@ -182,15 +192,14 @@ def _cross_fit(
         pages = judged & (folds != fold)
         if has_both_classes(truth[pages]):
             weights, bias = _fit(vectors, sites, truth, np.flatnonzero(pages))
-            held_out[folds == fold] = vectors[folds == fold] @ weights + bias
+            held_out[folds == fold] = (vectors @ weights.astype(np.float32))[folds == fold] + bias
 
     weights, bias = _fit(vectors, sites, truth, np.flatnonzero(judged))
     return _LinearFit(weights, bias, held_out)
 
 
-def _fit(vectors: Floats, sites: Rows, truth: Flags, rows: Rows) -> tuple[Floats, float]:
+def _fit(vectors: _Directions, sites: Rows, truth: Flags, rows: Rows) -> tuple[Floats, float]:
     """Fit a logistic regression on a weighted sample of these rows."""
-    from sklearn.exceptions import ConvergenceWarning
     from sklearn.linear_model import LogisticRegression
 
     answers = truth[rows]
@@ -200,11 +209,11 @@ def _fit(vectors: Floats, sites: Rows, truth: Flags, rows: Rows) -> tuple[Floats
     drawn = np.random.default_rng(0).random(len(rows)) < chances
 
     # All vectors point much the same way. Without that part, the fit takes fewer steps.
-    sample = vectors[rows[drawn]].astype(np.float32)
+    sample = vectors[rows[drawn]]
     centre = sample.mean(axis=0)
+    sample -= centre
     regression = LogisticRegression(C=_COST)
-    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
-        regression.fit(sample - centre, answers[drawn], weights[drawn] / chances[drawn])
+    regression.fit(sample, answers[drawn], weights[drawn] / chances[drawn])
 
     coefficients = regression.coef_[0].astype(np.float64)
     return coefficients, float(regression.intercept_[0] - coefficients @ centre)

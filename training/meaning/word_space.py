@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
-from scipy.sparse import csr_array, diags_array
+from scipy.sparse import csr_array
 
 from pagesieve.plugin.model_part import NO_KEYS, Head, ModelPart
 from pagesieve.plugin.scorers.linear import Block, LinearScorer, LinearSettings
@@ -30,14 +30,14 @@ class WordSpace:
 
     @classmethod
     def of(cls, counts: Counts) -> Self:
-        features = Features()
-        keys = np.unique(features.of(counts.words)[1])
-        unscaled = TEXT.values(counts) @ features.matrix(counts.words, keys)
+        word_features, keys = Features().full_matrix(counts.words)
+        pages = TEXT.values(counts) @ word_features
 
-        idf = np.log((len(counts) + 1) / rows_with_column(unscaled).clip(1))
-        lengths = np.sqrt(squares(unscaled @ diags_array(idf)))
-        scales = idf / max(float(np.median(lengths)), 1e-9)
-        return cls(keys, scales, csr_array(unscaled @ diags_array(scales)))
+        idf = np.log((len(counts) + 1) / rows_with_column(pages).clip(1))
+        pages.data *= idf[pages.indices]
+        usual_length = max(float(np.median(np.sqrt(squares(pages)))), 1e-9)
+        pages.data /= usual_length
+        return cls(keys, idf / usual_length, pages)
 
     def as_part(self, weights: Floats, head: Head) -> ModelPart:
         """Make the part that multiplies a page's vector with `weights`, features by outputs."""
