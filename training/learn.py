@@ -189,6 +189,10 @@ def _corrected(
     base: Model, examples: Examples, outputs: Outputs, plan: Plan, split: Splitter
 ) -> Corrected:
     """Correct the base. If it is about another subject, take relevance from it instead."""
+    in_use = base.without_unused()
+    if not in_use.parts and not in_use.corrections:  # All of it is being learned again.
+        return Corrected(base, np.zeros((len(examples), len(base.outputs))))
+
     scores = base.scores(examples.counts)
     dropped: tuple[str, ...] = ()
     if is_about_another_subject(base, scores.log_odds, examples):

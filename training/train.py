@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
+from itertools import compress
 
 import numpy as np
 
@@ -15,8 +16,9 @@ from pagesieve.store.labels.topics import Topics
 from pagesieve.store.progress import Progress
 from pagesieve.training.calibration.blend import MANY_YES, Blend
 from pagesieve.training.calibration.thresholds import threshold_for
-from pagesieve.training.data.examples import UNJUDGED, Examples, NothingToLearn, sampling_key
+from pagesieve.training.data.examples import UNJUDGED, Examples, NothingToLearn
 from pagesieve.training.data.folds import split_by_page, split_by_site
+from pagesieve.training.data.found_pages import sampling_key
 from pagesieve.training.data.learnable_outputs import nothing_to_learn
 from pagesieve.training.data.outliers import find_outliers
 from pagesieve.training.data.page_identity import Identities
@@ -36,6 +38,10 @@ from pagesieve.training.evaluation.validation import (
 )
 from pagesieve.training.learn import Outputs, fit_examples, learn, outputs_taught
 from pagesieve.training.plan import Plan
+
+# An output is fitted a second time if one labelled page in this many is new to the base. Fewer,
+# such as 9 of 40,000, give no figure that is worth the wait.
+_ONE_NEW_PAGE_IN = 4000
 
 
 @dataclass(frozen=True, slots=True)
@@ -329,15 +335,25 @@ def _knowing_the_same_sites(
     if blended.held_out_by == "pages" or not has_learned or not on_known_site.any():
         return run.held_out
 
+    # New labels are often on relevance alone, and then no topic need be fitted again.
+    judged = (labelled.targets(run.outputs.all)[on_known_site] != UNJUDGED).sum(axis=0)
+    is_worth_it = judged * _ONE_NEW_PAGE_IN >= len(labelled)
+    outputs = run.outputs.only(tuple(compress(run.outputs.all, is_worth_it)))
+    if not outputs.all:
+        return run.held_out
+
     again = learn(
         run.examples,
         run.pages.take(run.learned),
-        run.outputs,
+        outputs,
         run.plan,
         topics=topics,
         split=split_by_page,
         progress=progress,
     )
     by_page = HeldOut.of(again, labelled, run.learned)
-    log_odds = np.where(on_known_site[:, None], by_page.log_odds, run.held_out.log_odds)
+    log_odds = run.held_out.log_odds.copy()
+    for output in outputs.all:
+        scores = by_page.log_odds[on_known_site, again.model.outputs.index(output)]
+        log_odds[on_known_site, run.model.outputs.index(output)] = scores
     return replace(run.held_out, log_odds=log_odds)

@@ -94,14 +94,18 @@ def is_about_another_subject(base: Model, log_odds: Floats, examples: Examples) 
         return False
 
     cut = log_odds_of(base.thresholds)[0]
-    auc = np.searchsorted(np.sort(no), yes).mean() / len(no)
-    limit = _WELL_RANKED_ODDS if auc > _GOOD_RANKING else _OTHER_SUBJECT_ODDS
+    limit = _WELL_RANKED_ODDS if auc(yes, no) > _GOOD_RANKING else _OTHER_SUBJECT_ODDS
     # People pin the mistakes one by one, but give another subject by sets or by a file.
     are_pins = all(label.pins(RELEVANCE) for label in compress(examples.labels, target == 0))
     are_mistakes = are_pins and (no > cut).mean() >= _MANY_FALSE_ALARMS
     return bool(
         (yes > cut).mean() < _OTHER_SUBJECT_RECALL and np.median(yes) < limit and not are_mistakes
     )
+
+
+def auc(yes: Floats, no: Floats) -> float:
+    """Compute how often a score of the first kind is above one of the second."""
+    return float(np.searchsorted(np.sort(no), yes).mean() / len(no))
 
 
 def _reads_their_language(base: Model, examples: Examples) -> bool:

@@ -1,10 +1,8 @@
 """Labelled pages with their word counts: what dictionaries, training and evaluation work on."""
 
-import heapq
-import zlib
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cache
 
 import numpy as np
@@ -16,17 +14,13 @@ from pagesieve.plugin.text.counts import Counts, Flags, Rows, join_counts
 from pagesieve.plugin.text.encoder import VectorSource, encode
 from pagesieve.plugin.text.stems import default_stemmer
 from pagesieve.store.cache.page_counts import counts_of
-from pagesieve.store.labels.labels import NO_LABEL, Label
-from pagesieve.store.labels.set_pages import pages_in
-from pagesieve.store.labels.sets import PageSet
-from pagesieve.store.solr.fields import IndexedPage
+from pagesieve.store.labels.labels import Label
 from pagesieve.store.workspace import Workspace
+from pagesieve.training.data.found_pages import FoundPage, FoundPages, find_pages, sampling_key
 
 Targets = NDArray[np.int8]
 """Pages by outputs: 1 for yes, 0 for no, and UNJUDGED."""
 UNJUDGED = -1
-MAX_UNLABELLED = 50_000
-"""Of more unlabelled pages than this, a sample is taken."""
 # So many pages show what is usual in an index.
 _BACKGROUND = 3000
 # A language counts if at least one page in this many has it. A few strays teach no language.
@@ -70,6 +64,11 @@ class Examples:
         """Leave out the pages with these URLs."""
         unwanted = set(urls)
         return self.take(np.flatnonzero([url not in unwanted for url in self.urls]))
+
+    def among(self, pages: Iterable[FoundPage]) -> "Examples":
+        """Keep those that are among these pages."""
+        wanted = {page.url for page in pages}
+        return self.take(np.flatnonzero([url in wanted for url in self.urls]))
 
     def topics(self) -> list[str]:
         """List the topics that any page is labelled with."""
@@ -124,47 +123,60 @@ def judged_together(judged: Flags) -> list[Rows]:
     return [np.array(columns) for columns in groups.values()]
 
 
-def sampling_key(url: str) -> int:
-    """Give a page its place in an order that looks random, but is the same on every run."""
-    return zlib.crc32(url.encode())
-
-
 def labelled_examples(workspace: Workspace, set_names: Sequence[str] = ()) -> Examples:
     """Gather the labelled pages of these sets, in any index, else of the workspace's index."""
-    examples = _gather(workspace, set_names, wants=bool)
-    if examples:
-        return examples
+    found = find_pages(workspace, set_names, most_unlabelled=0)
+    examples = read_examples(workspace, found.labelled)
+    if not examples:
+        raise no_labels(workspace, set_names)
+    return examples
 
+
+def no_labels(workspace: Workspace, set_names: Sequence[str]) -> NothingToLearn:
+    """Build the error for sets, or an index, without any labelled page."""
     if not set_names:
-        raise NothingToLearn(
+        return NothingToLearn(
             "No page in the index {index!r} has a label."
             " Give some with `label`, or import labelled pages.",
             index=workspace.index_name,
         )
-    raise NothingToLearn(
+    return NothingToLearn(
         "No page in the set {sets} has a label. Give some with `label`, or import labelled pages.",
         sets=_any_of(set_names),
     )
 
 
-def unlabelled_examples(
-    workspace: Workspace,
-    set_names: Sequence[str],
-    outputs: Sequence[str],
-) -> Examples | None:
-    """Gather the pages that nobody has judged in these outputs. Of very many, take a sample."""
+def read_examples(workspace: Workspace, pages: Sequence[FoundPage]) -> Examples | None:
+    """Read the word counts of those pages that are still indexed, and sort them by URL."""
+    urls: list[str] = []
+    pieces: list[Counts] = []
+    for name in {page.index_name for page in pages}:
+        in_index = [page.indexed for page in pages if page.index_name == name]
+        for some_urls, counts in counts_of(workspace, workspace.index(name), in_index):
+            urls += some_urls
+            pieces.append(counts)
+    if not pieces:
+        return None
 
-    @cache
-    def is_unjudged(label: Label) -> bool:
-        return all(
-            label.answer(output) is None and not label.withdraws(output) for output in outputs
-        )
+    page_at = {page.url: page for page in pages}
+    examples = Examples(
+        urls=urls,
+        sites=np.array([page_at[url].indexed.page.site for url in urls]),
+        labels=[page_at[url].label for url in urls],
+        counts=join_counts(pieces),
+        vectors=workspace.models.vectors(),
+    )
+    by_url = sorted(range(len(urls)), key=urls.__getitem__)
+    return examples.take(np.array(by_url))
 
-    return _gather(workspace, set_names, wants=is_unjudged, most=MAX_UNLABELLED)
 
+def background_of(
+    workspace: Workspace, with_labelled: bool = False, found: FoundPages | None = None
+) -> Background:
+    """Sample the readable pages of the workspace's index, by default those with no topics label.
 
-def background_of(workspace: Workspace, with_labelled: bool = False) -> Background:
-    """Sample the readable pages of the workspace's index, by default those with no topics label."""
+    `found` are the pages of that index, if they have been found already.
+    """
 
     def wants(label: Label) -> bool:
         return with_labelled or not label.judges_topics()
@@ -172,9 +184,10 @@ def background_of(workspace: Workspace, with_labelled: bool = False) -> Backgrou
     @cache
     def read() -> Examples | None:
         try:
-            pages = _gather(workspace, (), wants, most=_BACKGROUND)
+            in_index = found or find_pages(workspace, (), most_unlabelled=_BACKGROUND)
         except NotFound:  # The index is yet to be filled.
             return None
+        pages = read_examples(workspace, in_index.sample(wants, _BACKGROUND))
         if pages is None:
             return None
 
@@ -192,74 +205,3 @@ def _any_of(names: Sequence[str]) -> str | Message:
     for name in names[1:]:
         joined = Message("{first} or {second}", first=joined, second=repr(name))
     return joined
-
-
-def _gather(
-    workspace: Workspace,
-    set_names: Sequence[str],
-    wants: Callable[[Label], bool],
-    most: int | None = None,
-) -> Examples | None:
-    """Read the pages whose label is wanted, up to `most` of each set, and sort them by URL."""
-    sets: list[PageSet | None] = [
-        workspace.sets.find(workspace.index_name, name, anywhere=True) for name in set_names
-    ]
-    topics = workspace.topics()
-
-    @cache
-    def with_implied(label: Label) -> Label:
-        return label.with_implied(topics)
-
-    site_of: dict[str, str] = {}
-    label_of: dict[str, Label] = {}
-    pieces: list[tuple[list[str], Counts]] = []
-    for page_set in sets or [None]:
-        index = workspace.index(page_set.index if page_set else None)
-        labels = workspace.labels(index.name)
-
-        wanted: list[tuple[IndexedPage, Label]] = []
-        for batch in pages_in(workspace, index, page_set, "Finding pages", text=False):
-            given = labels.of_pages([indexed.key for indexed in batch])
-            for indexed in batch:
-                label = with_implied(given.get(indexed.page.url, NO_LABEL))
-                if indexed.page.url not in label_of and wants(label):
-                    wanted.append((indexed, label))
-            if most and len(wanted) > most:
-                wanted = _sample(wanted, most)
-
-        for indexed, label in wanted:
-            site_of[indexed.page.url] = indexed.page.site
-            label_of[indexed.page.url] = label
-        pieces += counts_of(workspace, index, [indexed for indexed, _ in wanted])
-
-    if not pieces:
-        return None
-    return replace(_join(pieces, site_of, label_of), vectors=workspace.models.vectors())
-
-
-def _sample(
-    pages: Iterable[tuple[IndexedPage, Label]],
-    size: int,
-) -> list[tuple[IndexedPage, Label]]:
-    """Keep a fixed random choice of the pages, whatever order they come in."""
-    return heapq.nsmallest(size, pages, key=lambda pair: sampling_key(pair[0].page.url))
-
-
-def _join(
-    pieces: Sequence[tuple[list[str], Counts]],
-    site_of: dict[str, str],
-    label_of: dict[str, Label],
-) -> Examples:
-    """Join batches of URLs and their counts into examples, sorted by URL."""
-    urls: list[str] = []
-    for some_urls, _ in pieces:
-        urls += some_urls
-
-    examples = Examples(
-        urls=urls,
-        sites=np.array([site_of[url] for url in urls]),
-        labels=[label_of[url] for url in urls],
-        counts=join_counts([counts for _, counts in pieces]),
-    )
-    by_url = sorted(range(len(urls)), key=urls.__getitem__)
-    return examples.take(np.array(by_url))

@@ -6,7 +6,6 @@ hash as often as their words overlap. They count as near-copies if all hashes of
 
 import numpy as np
 from scipy.sparse import coo_array
-from scipy.sparse.csgraph import connected_components
 
 from pagesieve.plugin.text.counts import Counts, Rows
 from pagesieve.plugin.text.features import text_keys
@@ -20,6 +19,8 @@ _HASHES_A_BAND = 8
 
 def near_copies(counts: Counts) -> Rows:
     """Give each page a group number, which is equal for pages with nearly the same words."""
+    from scipy.sparse.csgraph import connected_components  # Slow to import.
+
     words = counts.weighted()
     pages = np.flatnonzero(np.diff(words.indptr))
     starts = words.indptr[pages]

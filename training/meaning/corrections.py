@@ -10,9 +10,7 @@ from dataclasses import dataclass, replace
 from itertools import compress
 
 import numpy as np
-from scipy.linalg import solve
 from scipy.sparse import csr_array
-from scipy.special import expit
 
 from pagesieve.plugin.correction import Correction
 from pagesieve.plugin.judgements import log_odds_of
@@ -160,6 +158,8 @@ def _anchors(
     by_meaning: bool,
 ) -> _Anchors:
     """Gather the labelled pages in these rows, and witnesses from the background."""
+    from scipy.special import expit
+
     cuts = log_odds_of(model.thresholds)
     texts = [_deciding_text(examples.counts, scores, row) for row in rows.tolist()]
     margins = (scores.log_odds[rows] - cuts)[:, is_wrong]
@@ -235,6 +235,8 @@ def _doubtful_witnesses(anchors: _Anchors, column: int, takes_part: Flags) -> Fl
 
 def _likeliest_weights(covariance: Floats, margins: Floats, targets: Floats) -> Floats:
     """Find the mode of the posterior by Newton's method. The shifts are `covariance @ weights`."""
+    from scipy.linalg import solve
+    from scipy.special import expit
 
     def loss(weights: Floats) -> float:
         shifts = covariance @ weights

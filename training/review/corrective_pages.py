@@ -8,7 +8,6 @@ from dataclasses import replace
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.special import expit
 
 from pagesieve.plugin.judgements import log_odds_of, probabilities_of
 from pagesieve.plugin.model import Model
@@ -47,7 +46,7 @@ def worth_a_correction(
     least_sure_first = np.argsort(nearest, kind="stable")
     candidates = least_sure_first[:_CANDIDATES]
     # A label tells most where the odds are even: p(1 - p) is the curvature of its likelihood.
-    information = expit(nearest[candidates]) * expit(-nearest[candidates])
+    information = (1 - np.tanh(nearest[candidates] / 2) ** 2) / 4
 
     known = labelled.sample(_LABELLED) if labelled else pages.sample(0)
     joint = _covariance(pages.take(candidates), known, pages.sample(_USUAL_PAGES), model)

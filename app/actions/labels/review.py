@@ -17,22 +17,28 @@ from pagesieve.store.crawl.typed_page import typed_page
 from pagesieve.store.labels.labels import NO_LABEL, Label, aspect_of
 from pagesieve.store.labels.topics import Topics
 from pagesieve.store.workspace import Workspace
+from pagesieve.training.calibration.blend import Blend
 from pagesieve.training.data.examples import (
     Examples,
     NothingToLearn,
     background_of,
-    labelled_examples,
-    unlabelled_examples,
+    no_labels,
+    read_examples,
 )
 from pagesieve.training.data.folds import split_by_page
+from pagesieve.training.data.found_pages import FoundPage, FoundPages, find_pages
 from pagesieve.training.data.learnable_outputs import nothing_to_learn
 from pagesieve.training.data.page_identity import Identities
 from pagesieve.training.learn import learn, outputs_taught
 from pagesieve.training.method import Method
 from pagesieve.training.plan import Plan
 from pagesieve.training.review.corrective_pages import worth_a_correction
-from pagesieve.training.review.select_pages import Pick, suspects, worth_a_label
+from pagesieve.training.review.select_pages import Pick, scored_pages, suspects, worth_a_label
+from pagesieve.training.review.shortlist import ScoredLabels, are_scored_by, least_sure
 from pagesieve.training.train import readable
+
+# Of more unlabelled pages than this, a sample is taken.
+_MAX_UNLABELLED = 50_000
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,7 +64,7 @@ class _Reviewer:
     outputs: tuple[str, ...]
     """Those of the model's outputs that the review asks about."""
     examples: Examples | None
-    """The labelled pages that it has learned from, or None if it is just the base model."""
+    """The labelled pages that new ones should differ from."""
     suspects: list[Pick]
     """The labelled pages whose labels it doubts most."""
     corrects_base: bool = True
@@ -77,7 +83,7 @@ def review(
     """List up to `limit` likely mislabelled pages, then as many that are most worth a label.
 
     It asks about relevance, or about one topic, and learns from the labels as they are now,
-    without blocked words.
+    without blocked words. Of many thousand pages, it reads those that their scores single out.
     """
     sets = listed(sets)
     for name in sets:
@@ -86,12 +92,18 @@ def review(
     topic = topics.find(topic) if topic else None
     base_model = None if base == "none" else workspace.models.load(base)
 
-    reviewer = _train_reviewer(workspace, sets, topic, topics, base_model, limit)
-    model = reviewer.model
-    outputs = reviewer.outputs
+    found = find_pages(workspace, sets, _MAX_UNLABELLED)
+    scored_labels = None if topic else ScoredLabels.of(found.labelled)
+    if scored_labels:
+        reviewer, unlabelled = _from_shortlist(workspace, found, scored_labels, base_model, limit)
+    else:
+        reviewer = _train_reviewer(workspace, sets, found, topic, base_model, limit)
+        unjudged = _unjudged(found, [topics.surviving(output) for output in reviewer.outputs])
+        if _corrects_stored_scores(reviewer, base_model, unjudged):
+            unjudged = least_sure(unjudged, base_model, limit)
+        unlabelled = read_examples(workspace, unjudged)
 
-    surviving = [topics.surviving(output) for output in outputs]
-    unlabelled = unlabelled_examples(workspace, sets, surviving)
+    model = reviewer.model
     blocked = _blocked_words(workspace, model.languages)
     if blocked:
         model = replace(model, blocked=blocked)
@@ -100,7 +112,7 @@ def review(
     if unlabelled:
         unlabelled = _without_words(unlabelled, blocked)
         choose = worth_a_correction if reviewer.corrects_base else worth_a_label
-        worthwhile = choose(unlabelled, reviewer.examples, model, outputs, limit)
+        worthwhile = choose(unlabelled, reviewer.examples, model, reviewer.outputs, limit)
 
     items = _describe(workspace, model, "suspect", reviewer.suspects, words)
     items += _describe(workspace, model, "unlabelled", worthwhile, words)
@@ -153,46 +165,112 @@ def _holding_label(workspace: Workspace, page: str) -> Label:
 def _train_reviewer(
     workspace: Workspace,
     sets: Sequence[str],
+    found: FoundPages,
     topic: str | None,
-    topics: Topics,
     base_model: Model | None,
     limit: int,
 ) -> _Reviewer:
     """Learn from the labels, on top of the base model. If they teach nothing, use that alone."""
-    plan = Plan(base=base_model, background=background_of(workspace))
+    topics = workspace.topics()
+    plan = Plan(base=base_model, background=background_of(workspace, found=None if sets else found))
     if base_model and not base_model.uses_meaning:  # Whoever chose it may have no encoder.
         plan = replace(plan, method=Method(words_only=True))
 
     try:
-        examples, _ = readable(labelled_examples(workspace, sets), base_model)
-        blocked = _blocked_words(workspace, examples.languages())
-        examples = _without_words(examples, blocked)
-        pages = Identities.of(examples.urls, examples.counts)
-        taught = outputs_taught(examples, pages, plan, topics)
-        # Labels on topics alone do not turn a question about the base's relevance into another.
-        asks_base = not topic and _judges_relevance(base_model, examples)
-        if not taught.all or (asks_base and RELEVANCE not in taught.all):
-            raise nothing_to_learn(examples)
-        outputs = _outputs_in_question(taught.all, topic, topics)
-        blended = learn(
-            examples,
-            pages,
-            taught.only(outputs),
-            plan,
-            topics=topics,
-            split=split_by_page,
-            progress=workspace.progress,
-        )
+        labelled = read_examples(workspace, found.labelled)
+        if not labelled:
+            raise no_labels(workspace, sets)
+        examples, blended = _learn(workspace, labelled, plan, topic)
     except NothingToLearn:
         if base_model is None:
             raise
         outputs = _outputs_in_question(base_model.outputs, topic, topics)
         return _Reviewer(base_model, outputs, examples=None, suspects=[])
 
-    doubted = suspects(examples, outputs, blended.held_out, limit)
+    doubted = suspects(examples, blended.taught, blended.held_out, limit)
     is_fitted_anew = [not blended.base_weights.get(output) for output in blended.fitted.outputs]
     corrects_base = not any(is_fitted_anew)
-    return _Reviewer(blended.model, outputs, examples, doubted, corrects_base)
+    return _Reviewer(blended.model, blended.taught, examples, doubted, corrects_base)
+
+
+def _from_shortlist(
+    workspace: Workspace,
+    found: FoundPages,
+    labels: ScoredLabels,
+    base_model: Model | None,
+    limit: int,
+) -> tuple[_Reviewer, Examples | None]:
+    """Judge by a base that has learned the labels, or else by a fit on a sample of them.
+
+    Also return the unlabelled pages to choose from.
+    """
+    outputs = (RELEVANCE,)
+    model = base_model if base_model and labels.are_learned_by(base_model) else None
+    doubted = labels.doubted(limit)
+    known = labels.pinned() if model else labels.sample(without=doubted)
+    unsure = least_sure(_unjudged(found, outputs), base_model, limit)
+
+    pages = read_examples(workspace, [*doubted, *known, *unsure])
+    if not pages:  # They have left the index meanwhile.
+        raise no_labels(workspace, ())
+    examples = pages.among(known)
+    if model is None:
+        # Encoding the sample would take longer than all the rest.
+        plan = Plan(method=Method(words_only=True))
+        examples, blended = _learn(workspace, examples, plan, topic=None)
+        model = blended.model
+
+    candidates = _without_words(pages.among(doubted), _blocked_words(workspace, model.languages))
+    candidates, log_odds = scored_pages(candidates, model, outputs)
+    picks = suspects(candidates, outputs, log_odds, limit)
+    return _Reviewer(model, outputs, examples, picks, corrects_base=False), pages.among(unsure)
+
+
+def _learn(
+    workspace: Workspace, labelled: Examples, plan: Plan, topic: str | None
+) -> tuple[Examples, Blend]:
+    """Learn the outputs in question. Also return the pages as they were learned."""
+    topics = workspace.topics()
+    examples, _ = readable(labelled, plan.base)
+    examples = _without_words(examples, _blocked_words(workspace, examples.languages()))
+    pages = Identities.of(examples.urls, examples.counts)
+    taught = outputs_taught(examples, pages, plan, topics)
+
+    # Labels on topics alone do not turn a question about the base's relevance into another.
+    asks_base = not topic and _judges_relevance(plan.base, examples)
+    if not taught.all or (asks_base and RELEVANCE not in taught.all):
+        raise nothing_to_learn(examples)
+
+    blended = learn(
+        examples,
+        pages,
+        taught.only(_outputs_in_question(taught.all, topic, topics)),
+        plan,
+        topics=topics,
+        split=split_by_page,
+        progress=workspace.progress,
+    )
+    return examples, blended
+
+
+def _unjudged(found: FoundPages, outputs: Sequence[str]) -> list[FoundPage]:
+    """List the pages that nobody has judged in these outputs. Of very many, take a sample."""
+
+    def is_unjudged(label: Label) -> bool:
+        return all(
+            label.answer(output) is None and not label.withdraws(output) for output in outputs
+        )
+
+    return found.sample(is_unjudged, _MAX_UNLABELLED)
+
+
+def _corrects_stored_scores(
+    reviewer: _Reviewer, base_model: Model | None, pages: Sequence[FoundPage]
+) -> bool:
+    """Tell whether the reviewer only corrects the scores of relevance that these pages hold."""
+    if base_model is None or reviewer.outputs != (RELEVANCE,):
+        return False
+    return reviewer.corrects_base and are_scored_by(pages, base_model)
 
 
 def _judges_relevance(model: Model | None, examples: Examples) -> bool:

@@ -1,9 +1,14 @@
+import shutil
+
 import numpy as np
 import pytest
 from samples import labelled_pages, unlabelled
 
 import pagesieve
+from pagesieve.store.labels.labels import Label
 from pagesieve.training.evaluation.control_samples import draw_strata, estimate
+from pagesieve.training.learners import cross_fit
+from pagesieve.training.review import shortlist
 
 
 def urls(items, kind):
@@ -102,3 +107,70 @@ def test_review_asks_about_a_topic_that_the_model_knows_by_a_merged_id(workspace
     pagesieve.add_topic(workspace, "Gewässer")
     pagesieve.merge_topics(workspace, "wasser", "gewaesser")
     assert {item.topic for item in pagesieve.review(workspace, topic="wasser")} == {"gewaesser"}
+
+
+@pytest.fixture
+def large(monkeypatch):
+    """Let 120 labelled pages and 60 others count as a large index."""
+    for name in ("_MANY_PAGES", "_SAMPLE"):
+        monkeypatch.setattr(shortlist, name, 50)
+    for name in ("_LEAST_OF_A_CLASS", "_SAMPLE_OF_A_CLASS", "_DOUBTED", "_UNSURE", "_USUAL"):
+        monkeypatch.setattr(shortlist, name, 10)
+    monkeypatch.setattr(cross_fit, "_LEAST_TOTAL_WEIGHT", 50)
+
+
+def review_from_solr(workspace, **options):
+    """Review without cached counts. Also return how many pages were read."""
+    shutil.rmtree(workspace.home / "cache", ignore_errors=True)
+    reports = []
+    watched = pagesieve.Workspace(
+        workspace.folder,
+        index=workspace.index_name,
+        solr=workspace.named_solr,
+        progress=reports.append,
+    )
+    items = pagesieve.review(watched, limit=3, **options)
+    return items, sum(each.total for each in reports if each.step == "Reading term vectors")
+
+
+def test_large_index_is_reviewed_from_a_shortlist(workspace, fill, large):
+    pages = labelled_pages(180)
+    wrong = [page | {"relevant": not page["relevant"]} for page in pages[:3]]
+    fill(wrong + pages[3:120] + unlabelled(pages[120:]))
+
+    # The starter has not learned these labels, so a sample of them is learned.
+    items, read = review_from_solr(workspace)
+    assert set(urls(items, "suspect")) == {page["url"] for page in wrong}
+    assert len(urls(items, "unlabelled")) == 3
+    assert read == 50 + 15 + 25
+
+    pagesieve.train(workspace, "own", base="none")
+    pagesieve.settle(workspace, wrong[0]["url"], "confirm")
+    items, read = review_from_solr(workspace, base="own")
+    assert set(urls(items, "suspect")) == {page["url"] for page in wrong[1:]}
+    assert read == 1 + 15 + 25
+
+
+def test_shortlist_of_pinned_labels_has_no_suspect(workspace, fill, large):
+    pages = labelled_pages(120)
+    pages[0]["relevant"] = not pages[0]["relevant"]
+    fill(pages)
+    pagesieve.train(workspace, "own", base="none")
+    pins = [(page["url"], Label(page["relevant"]).all_pinned()) for page in pages]
+    workspace.labels().label_pages(pins)
+    assert pagesieve.review(workspace, base="own") == []
+
+
+def test_scores_on_another_subject_make_no_shortlist(workspace, fill, large):
+    pages = [page | {"relevant": not page["relevant"]} for page in labelled_pages(180)]
+    fill(pages[:120] + unlabelled(pages[120:]))
+    _, read = review_from_solr(workspace, base="none")
+    assert read == 180
+
+
+def test_shortlist_before_the_first_label_needs_the_scores_of_the_base(workspace, fill, large):
+    fill(unlabelled(labelled_pages(60)))
+    items, read = review_from_solr(workspace)
+    assert (len(items), read) == (3, 25)
+    _, read = review_from_solr(workspace, base="starter-words")
+    assert read == 60
