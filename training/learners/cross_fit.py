@@ -7,6 +7,7 @@ leaves out fold n, and the last round leaves out nothing.
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
 from pagesieve.plugin.text.counts import Flags, Floats, Rows
 from pagesieve.training.data.feature_matrix import DesignMatrix
@@ -95,7 +96,9 @@ def page_weights(sites: Rows, truth: Flags) -> Floats:
     return scaled
 
 
-def _class_sums(design: DesignMatrix, truth: Flags, weights_of_round: Floats) -> Floats:
+def _class_sums(
+    design: DesignMatrix, truth: Flags, weights_of_round: Floats
+) -> NDArray[np.float32]:
     """Add up the weighted pages' features. The result is rounds by (yes, no) by features."""
     by_class = np.stack([weights_of_round * truth, weights_of_round * ~truth], axis=1)
     sums = design.feature_sums(by_class.reshape(-1, len(truth)).T)
@@ -106,7 +109,7 @@ def _sampling_chances(
     design: DesignMatrix,
     truth: Flags,
     weights: Floats,
-    sums: Floats,
+    sums: NDArray[np.float32],
     size: int,
 ) -> Floats:
     """Give each page its chance of being in the sample.

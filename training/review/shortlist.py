@@ -35,13 +35,11 @@ _UNSURE = 600
 _USUAL = 200
 # The candidates lie around this much above the threshold, in log-odds, as the picks do.
 _ABOVE_THRESHOLD = 1.0
-# A model that has learned this share of each class would hardly change by learning again.
+# A model that has learned this share of each class would hardly change by learning again. On
+# 32,000 pages, it finds flipped labels as well as a fit without their pages does.
 _NEARLY_ALL = 0.95
 # So many pinned labels keep pages like theirs from being asked about.
 _PINNED = 200
-# A fit on a sample takes this many pages, or as many as bring this many of the smaller class.
-_SAMPLE = 2000
-_SAMPLE_OF_A_CLASS = 300
 
 
 @dataclass(frozen=True, slots=True)
@@ -99,14 +97,7 @@ class ScoredLabels:
 
     def pinned(self) -> list[FoundPage]:
         """Sample the labels that people have given one by one, as in earlier reviews."""
-        return sample_of((page for page in self.pages if "relevant" in page.label.pinned), _PINNED)
-
-    def sample(self, without: Sequence[FoundPage]) -> list[FoundPage]:
-        """Choose enough of the other pages to learn from."""
-        smaller_share = min(self.truth.mean(), 1 - self.truth.mean())
-        size = max(_SAMPLE, round(_SAMPLE_OF_A_CLASS / smaller_share))
-        unwanted = {page.url for page in without}
-        return sample_of((page for page in self.pages if page.url not in unwanted), size)
+        return sample_of((page for page in self.pages if page.label.pins(RELEVANCE)), _PINNED)
 
 
 def are_scored_by(pages: Sequence[FoundPage], model: Model) -> bool:
@@ -115,14 +106,12 @@ def are_scored_by(pages: Sequence[FoundPage], model: Model) -> bool:
     return scored >= _NEARLY_ALL * len(pages)
 
 
-def least_sure(pages: list[FoundPage], model: Model | None, picks: int) -> list[FoundPage]:
+def least_sure(pages: list[FoundPage], model: Model, picks: int) -> list[FoundPage]:
     """Of many pages, keep those that are scored nearest to the threshold, and a few others."""
     if len(pages) <= _MANY_PAGES:
         return pages
 
-    aim = _ABOVE_THRESHOLD
-    if model and RELEVANCE in model.outputs:
-        aim += log_odds_of(model.thresholds)[0]
+    aim = log_odds_of(model.thresholds)[0] + _ABOVE_THRESHOLD
     nearest_first = np.argsort(np.abs(_stored_log_odds(pages) - aim), kind="stable").tolist()
     wanted = max(_UNSURE, _CANDIDATES_A_PICK * picks)
     unsure = [pages[row] for row in nearest_first[:wanted]]

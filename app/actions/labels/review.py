@@ -93,13 +93,13 @@ def review(
     base_model = None if base == "none" else workspace.models.load(base)
 
     found = find_pages(workspace, sets, _MAX_UNLABELLED)
-    scored_labels = None if topic else ScoredLabels.of(found.labelled)
-    if scored_labels:
-        reviewer, unlabelled = _from_shortlist(workspace, found, scored_labels, base_model, limit)
+    scored = None if topic else ScoredLabels.of(found.labelled)
+    if scored and base_model and scored.are_learned_by(base_model):
+        reviewer, unlabelled = _from_shortlist(workspace, found, scored, base_model, limit)
     else:
         reviewer = _train_reviewer(workspace, sets, found, topic, base_model, limit)
         unjudged = _unjudged(found, [topics.surviving(output) for output in reviewer.outputs])
-        if _corrects_stored_scores(reviewer, base_model, unjudged):
+        if base_model and _corrects_stored_scores(reviewer, base_model, unjudged):
             unjudged = least_sure(unjudged, base_model, limit)
         unlabelled = read_examples(workspace, unjudged)
 
@@ -194,36 +194,23 @@ def _train_reviewer(
 
 
 def _from_shortlist(
-    workspace: Workspace,
-    found: FoundPages,
-    labels: ScoredLabels,
-    base_model: Model | None,
-    limit: int,
+    workspace: Workspace, found: FoundPages, labels: ScoredLabels, model: Model, limit: int
 ) -> tuple[_Reviewer, Examples | None]:
-    """Judge by a base that has learned the labels, or else by a fit on a sample of them.
-
-    Also return the unlabelled pages to choose from.
-    """
+    """Judge by a model that has learned the labels. Also return the unlabelled candidates."""
     outputs = (RELEVANCE,)
-    model = base_model if base_model and labels.are_learned_by(base_model) else None
     doubted = labels.doubted(limit)
-    known = labels.pinned() if model else labels.sample(without=doubted)
-    unsure = least_sure(_unjudged(found, outputs), base_model, limit)
+    pinned = labels.pinned()
+    unsure = least_sure(_unjudged(found, outputs), model, limit)
 
-    pages = read_examples(workspace, [*doubted, *known, *unsure])
-    if not pages:  # They have left the index meanwhile.
-        raise no_labels(workspace, ())
-    examples = pages.among(known)
-    if model is None:
-        # Encoding the sample would take longer than all the rest.
-        plan = Plan(method=Method(words_only=True))
-        examples, blended = _learn(workspace, examples, plan, topic=None)
-        model = blended.model
+    pages = read_examples(workspace, [*doubted, *pinned, *unsure])
+    if not pages:
+        return _Reviewer(model, outputs, examples=None, suspects=[]), None
 
     candidates = _without_words(pages.among(doubted), _blocked_words(workspace, model.languages))
     candidates, log_odds = scored_pages(candidates, model, outputs)
     picks = suspects(candidates, outputs, log_odds, limit)
-    return _Reviewer(model, outputs, examples, picks, corrects_base=False), pages.among(unsure)
+    reviewer = _Reviewer(model, outputs, pages.among(pinned), picks, corrects_base=False)
+    return reviewer, pages.among(unsure)
 
 
 def _learn(
@@ -265,10 +252,10 @@ def _unjudged(found: FoundPages, outputs: Sequence[str]) -> list[FoundPage]:
 
 
 def _corrects_stored_scores(
-    reviewer: _Reviewer, base_model: Model | None, pages: Sequence[FoundPage]
+    reviewer: _Reviewer, base_model: Model, pages: Sequence[FoundPage]
 ) -> bool:
     """Tell whether the reviewer only corrects the scores of relevance that these pages hold."""
-    if base_model is None or reviewer.outputs != (RELEVANCE,):
+    if reviewer.outputs != (RELEVANCE,):
         return False
     return reviewer.corrects_base and are_scored_by(pages, base_model)
 

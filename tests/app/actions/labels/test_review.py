@@ -112,9 +112,8 @@ def test_review_asks_about_a_topic_that_the_model_knows_by_a_merged_id(workspace
 @pytest.fixture
 def large(monkeypatch):
     """Let 120 labelled pages and 60 others count as a large index."""
-    for name in ("_MANY_PAGES", "_SAMPLE"):
-        monkeypatch.setattr(shortlist, name, 50)
-    for name in ("_LEAST_OF_A_CLASS", "_SAMPLE_OF_A_CLASS", "_DOUBTED", "_UNSURE", "_USUAL"):
+    monkeypatch.setattr(shortlist, "_MANY_PAGES", 50)
+    for name in ("_LEAST_OF_A_CLASS", "_DOUBTED", "_UNSURE", "_USUAL"):
         monkeypatch.setattr(shortlist, name, 10)
     monkeypatch.setattr(cross_fit, "_LEAST_TOTAL_WEIGHT", 50)
 
@@ -138,11 +137,11 @@ def test_large_index_is_reviewed_from_a_shortlist(workspace, fill, large):
     wrong = [page | {"relevant": not page["relevant"]} for page in pages[:3]]
     fill(wrong + pages[3:120] + unlabelled(pages[120:]))
 
-    # The starter has not learned these labels, so a sample of them is learned.
+    # The starter has not learned these labels, so all pages are read.
     items, read = review_from_solr(workspace)
     assert set(urls(items, "suspect")) == {page["url"] for page in wrong}
     assert len(urls(items, "unlabelled")) == 3
-    assert read == 50 + 15 + 25
+    assert read == 180
 
     pagesieve.train(workspace, "own", base="none")
     pagesieve.settle(workspace, wrong[0]["url"], "confirm")
@@ -164,7 +163,8 @@ def test_shortlist_of_pinned_labels_has_no_suspect(workspace, fill, large):
 def test_scores_on_another_subject_make_no_shortlist(workspace, fill, large):
     pages = [page | {"relevant": not page["relevant"]} for page in labelled_pages(180)]
     fill(pages[:120] + unlabelled(pages[120:]))
-    _, read = review_from_solr(workspace, base="none")
+    pagesieve.train(workspace, "own", base="none")
+    _, read = review_from_solr(workspace, base="own")
     assert read == 180
 
 
