@@ -18,7 +18,6 @@ from pagesieve.training.calibration.blend import MANY_YES, Blend
 from pagesieve.training.calibration.thresholds import threshold_for
 from pagesieve.training.data.examples import UNJUDGED, Examples, NothingToLearn
 from pagesieve.training.data.folds import split_by_page, split_by_site
-from pagesieve.training.data.found_pages import sampling_key
 from pagesieve.training.data.learnable_outputs import nothing_to_learn
 from pagesieve.training.data.outliers import find_outliers
 from pagesieve.training.data.page_identity import Identities
@@ -238,7 +237,7 @@ def _at_most(examples: Examples, most: int | None) -> Examples:
     """Keep a fixed random choice of pages, in which each answer on relevance comes up."""
     if not most or most >= len(examples):
         return examples
-    order = np.argsort([sampling_key(url) for url in examples.urls], kind="stable")
+    order = examples.shuffled_rows()
     answers = examples.targets([RELEVANCE])[order, 0]
 
     # The first page with each answer moves to the front: yes, then no, then unjudged.

@@ -57,8 +57,11 @@ class Examples:
 
     def sample(self, size: int) -> "Examples":
         """Keep a fixed random choice of the pages, in a fixed random order."""
-        order = np.argsort([sampling_key(url) for url in self.urls], kind="stable")
-        return self.take(order[:size].astype(np.intp))
+        return self.take(self.shuffled_rows()[:size])
+
+    def shuffled_rows(self) -> Rows:
+        """List all rows in a fixed random order."""
+        return np.argsort([sampling_key(url) for url in self.urls], kind="stable")
 
     def without(self, urls: Iterable[str]) -> "Examples":
         """Leave out the pages with these URLs."""

@@ -18,7 +18,7 @@ from pagesieve.plugin.model import Model
 from pagesieve.plugin.model_part import RELEVANCE, Head
 from pagesieve.plugin.scorers.kernel import KernelScorer, similarities
 from pagesieve.plugin.scoring import NO_PASSAGE, Scores
-from pagesieve.plugin.text.counts import Counts, Flags, Floats, Rows, join_counts
+from pagesieve.plugin.text.counts import Counts, Flags, Floats, Rows
 from pagesieve.plugin.text.encoder import Vectors, unit_length
 from pagesieve.plugin.text.features import text_keys
 from pagesieve.training.data.examples import UNJUDGED, Background, Examples, Targets
@@ -175,11 +175,12 @@ def _anchors(
         targets = np.vstack([targets, np.where(np.abs(theirs) > _SURE, expit(theirs), np.nan)])
         texts.append(background.counts)  # All of it tells which words are rare.
 
-    counts = join_counts([replace(text, passages=None) for text in texts])
-    space = WordSpace.of(counts)
-    has_known_words = [model.knows_words_of(name) for name in counts.languages[: len(targets)]]
+    space = WordSpace.of(*texts)
+    languages = [name for text in texts for name in text.languages][: len(targets)]
+    openings = [opening for text in texts for opening in text.openings][: len(targets)]
+    has_known_words = [model.knows_words_of(name) for name in languages]
     words = csr_array(space.pages[: len(targets)].multiply(np.array(has_known_words)[:, None]))
-    vectors = examples.vectors(counts.openings[: len(targets)]) if by_meaning else None
+    vectors = examples.vectors(openings) if by_meaning else None
     return _Anchors(space, words, vectors, covariance(words, vectors), margins, targets, len(rows))
 
 

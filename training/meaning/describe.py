@@ -8,7 +8,7 @@ from pagesieve.plugin.model import Model
 from pagesieve.plugin.model_part import Head, ModelPart
 from pagesieve.plugin.page import Page
 from pagesieve.plugin.scorers.meaning import MeaningScorer
-from pagesieve.plugin.text.counts import Counts, Floats, count_pages, join_counts
+from pagesieve.plugin.text.counts import Counts, Floats, count_pages
 from pagesieve.plugin.text.encoder import Vectors, VectorSource, unit_length
 from pagesieve.training.meaning.word_space import WordSpace
 
@@ -44,7 +44,7 @@ def described_part(
     pseudo-relevance feedback, by Rocchio's formula.
     """
     description = count_pages([Page(text=sentence, language="").prepared()])
-    space = WordSpace.of(join_counts([description, replace(pages.counts, passages=None)]))
+    space = WordSpace.of(description, pages.counts)
     words = space.pages[1:]
     vectors = unit_length(pages.vectors)
     (sentence_meaning,) = unit_length(source(description.openings))

@@ -1,6 +1,6 @@
 """Pages as tf-idf vectors of words and n-grams, in which similar pages have a large product."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
@@ -8,7 +8,7 @@ from scipy.sparse import csr_array
 
 from pagesieve.plugin.model_part import NO_KEYS, Head, ModelPart
 from pagesieve.plugin.scorers.linear import Block, LinearScorer, LinearSettings
-from pagesieve.plugin.text.counts import Counts, Floats
+from pagesieve.plugin.text.counts import Counts, Floats, join_counts
 from pagesieve.plugin.text.features import Features, Keys
 from pagesieve.plugin.text.representation import squares
 from pagesieve.training.data.sparse import rows_with_column
@@ -29,7 +29,9 @@ class WordSpace:
     """Those pages by features."""
 
     @classmethod
-    def of(cls, counts: Counts) -> Self:
+    def of(cls, *pieces: Counts) -> Self:
+        """Span the pages of all pieces, in their order and without their passages."""
+        counts = join_counts([replace(piece, passages=None) for piece in pieces])
         word_features, keys = Features().full_matrix(counts.words)
         pages = TEXT.values(counts) @ word_features
 

@@ -4,18 +4,16 @@ Each pick is the page whose label would settle most about all pages that the mod
 by the same similarity that corrections use. That is variance reduction in a Gaussian process.
 """
 
-from dataclasses import replace
-
 import numpy as np
 from numpy.typing import NDArray
 
-from pagesieve.plugin.judgements import log_odds_of, probabilities_of
+from pagesieve.plugin.judgements import probabilities_of
 from pagesieve.plugin.model import Model
-from pagesieve.plugin.text.counts import Floats, Rows, join_counts
+from pagesieve.plugin.text.counts import Floats, Rows
 from pagesieve.training.data.examples import Examples
 from pagesieve.training.meaning.corrections import covariance
 from pagesieve.training.meaning.word_space import WordSpace
-from pagesieve.training.review.select_pages import SAME_SITE, Pick, picks_of, scored_pages
+from pagesieve.training.review.select_pages import SAME_SITE, Pick, cuts_of, picks_of, scored_pages
 
 # Errors are taken to be likeliest this far above the threshold, in log-odds, and to spread this
 # much wider than the model's probabilities say. Both were chosen on held-out publishers.
@@ -39,8 +37,7 @@ def worth_a_correction(
 ) -> list[Pick]:
     """Pick pages near the threshold that resemble many such pages, and no labelled one."""
     pages, log_odds = scored_pages(pages, model, outputs)
-    columns = [model.outputs.index(output) for output in outputs]
-    distance = np.abs(log_odds - log_odds_of(model.thresholds[columns]) - _ABOVE_THRESHOLD)
+    distance = np.abs(log_odds - cuts_of(model, outputs) - _ABOVE_THRESHOLD)
     nearest = distance.min(axis=1) / _WIDTH
 
     least_sure_first = np.argsort(nearest, kind="stable")
@@ -58,11 +55,11 @@ def worth_a_correction(
 
 def _covariance(candidates: Examples, known: Examples, usual: Examples, model: Model) -> Floats:
     """Compute the covariance of the candidates' errors, once the known pages' labels are in."""
-    pieces = [replace(each.counts, passages=None) for each in (candidates, known, usual)]
-    counts = join_counts(pieces)
-    size = len(candidates) + len(known)
-    vectors = candidates.vectors(counts.openings[:size]) if model.uses_meaning else None
-    joint = covariance(WordSpace.of(counts).pages[:size], vectors)
+    space = WordSpace.of(candidates.counts, known.counts, usual.counts)
+    openings = [*candidates.counts.openings, *known.counts.openings]
+    size = len(openings)
+    vectors = candidates.vectors(openings) if model.uses_meaning else None
+    joint = covariance(space.pages[:size], vectors)
 
     for row in range(len(candidates), size):
         _observe(joint, row, information=0.25)  # The most that one label can tell.

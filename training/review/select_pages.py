@@ -70,8 +70,7 @@ def worth_a_label(
 ) -> list[Pick]:
     """Pick pages that the model is unsure about, rich in common words that no labelled page has."""
     pages, log_odds = scored_pages(pages, model, outputs)
-    columns = [model.outputs.index(output) for output in outputs]
-    distance = np.abs(log_odds - log_odds_of(model.thresholds[columns]) - _ABOVE_THRESHOLD)
+    distance = np.abs(log_odds - cuts_of(model, outputs) - _ABOVE_THRESHOLD)
 
     nearest = distance.min(axis=1).clip(0, _MAX_DISTANCE)
     uncertainty = np.cosh(nearest / _WIDTH) ** -2
@@ -106,9 +105,15 @@ def scored_pages(
 
     if model.uses_meaning and len(pages) > _MOST_ENCODED:
         by_words = model.words_alone().log_odds(pages.counts)[:, columns]
-        distance = np.abs(by_words - log_odds_of(model.thresholds[columns])).min(axis=1)
+        distance = np.abs(by_words - cuts_of(model, outputs)).min(axis=1)
         pages = pages.take(np.sort(np.argsort(distance, kind="stable")[:_MOST_ENCODED]))
     return pages, model.log_odds(pages.counts)[:, columns]
+
+
+def cuts_of(model: Model, outputs: tuple[str, ...]) -> Floats:
+    """Give the thresholds of these outputs as log-odds."""
+    columns = [model.outputs.index(output) for output in outputs]
+    return log_odds_of(model.thresholds[columns])
 
 
 def _word_worth(values: csr_array, uncertainty: Floats) -> Floats:

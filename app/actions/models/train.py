@@ -75,7 +75,11 @@ def train(
 
     if describe is not None:
         has_options = bool(sets or dictionary or precision or recall or clean) or method != Method()
-        _check_description_alone(has_options)
+        if has_options:
+            raise PagesieveError(
+                "--describe learns from the sentence alone. Leave out all options but --topic and"
+                " --base."
+            )
         return Trained(*describe_model(workspace, name, describe, topic=topic, base=base))
     if topic:
         raise PagesieveError("--topic is for --describe. Labels say themselves what they teach.")
@@ -143,14 +147,6 @@ def train(
         learned = run.examples
         record_learned_pages(workspace, indexes_of(workspace, sets), learned.urls, learned.counts)
     return Trained(get_model(workspace, name), validation)
-
-
-def _check_description_alone(has_options: bool) -> None:
-    if has_options:
-        raise PagesieveError(
-            "--describe learns from the sentence alone. Leave out all options but --topic and"
-            " --base."
-        )
 
 
 def _check_target(precision: float | None, recall: float | None) -> None:
