@@ -114,16 +114,21 @@ def correct(
     rows = _most_telling(targets, margins[:, is_wrong])
     anchors = _anchors(model, scores, examples, rows, is_wrong, background(), by_meaning)
 
+    everything = np.ones(len(anchors.targets), bool)
+    weights = _weights(anchors, everything, start=np.zeros_like(anchors.margins))
+
     folds = split(examples, targets, _FOLDS)
     held_out = scores.log_odds.copy()
     for fold in range(folds.count):
         in_fold = np.flatnonzero(folds.of_page == fold)
-        known = np.ones(len(anchors.targets), bool)
+        known = everything.copy()
         known[: len(rows)] = folds.of_page[rows] != fold
-        without_fold = _with(model, _fit(model, is_wrong, anchors, known))
+        # There is only one mode, so a start near it saves steps and gives nothing away.
+        of_fold = _weights(anchors, known, start=weights)
+        without_fold = _with(model, _correction(model, is_wrong, anchors, known, of_fold))
         held_out[in_fold] = without_fold.log_odds(examples.counts.take(in_fold))
 
-    correction = _fit(model, is_wrong, anchors, known=np.ones(len(anchors.targets), bool))
+    correction = _correction(model, is_wrong, anchors, everything, weights)
     words = replace(
         correction.words,
         learned=np.unique(text_keys(examples.urls)),
@@ -191,8 +196,8 @@ def _deciding_text(counts: Counts, scores: Scores, row: int) -> Counts:
     return replace(counts, passages=None).take(np.array([row]))
 
 
-def _fit(model: Model, is_wrong: Flags, anchors: _Anchors, known: Flags) -> Correction:
-    """Find the correction that the `known` anchors call for."""
+def _weights(anchors: _Anchors, known: Flags, start: Floats) -> Floats:
+    """Find the weights that the `known` anchors call for, anchors by outputs."""
     weights = np.zeros_like(anchors.margins)
     for column in range(weights.shape[1]):
         takes_part = known & ~np.isnan(anchors.targets[:, column])
@@ -203,8 +208,15 @@ def _fit(model: Model, is_wrong: Flags, anchors: _Anchors, known: Flags) -> Corr
             anchors.covariance[np.ix_(rows, rows)],
             anchors.margins[rows, column] - _CLEARANCE * towards_label,
             targets,
+            start[rows, column],
         )
+    return weights
 
+
+def _correction(
+    model: Model, is_wrong: Flags, anchors: _Anchors, known: Flags, weights: Floats
+) -> Correction:
+    """Turn the weights of the `known` anchors into scorers."""
     outputs = tuple(compress(model.outputs, is_wrong))
     word_weights = _WORDS_VARIANCE * (anchors.words.T @ weights)
     words = anchors.space.as_part(word_weights, Head(outputs, bias=(0,) * len(outputs)))
@@ -234,9 +246,11 @@ def _doubtful_witnesses(anchors: _Anchors, column: int, takes_part: Flags) -> Fl
     return np.asarray(~is_labelled & (correlations > _ALIKE).any(axis=1))
 
 
-def _likeliest_weights(covariance: Floats, margins: Floats, targets: Floats) -> Floats:
+def _likeliest_weights(
+    covariance: Floats, margins: Floats, targets: Floats, start: Floats
+) -> Floats:
     """Find the mode of the posterior by Newton's method. The shifts are `covariance @ weights`."""
-    from scipy.linalg import solve
+    from scipy.linalg import cho_factor, cho_solve
     from scipy.special import expit
 
     def loss(weights: Floats) -> float:
@@ -244,7 +258,7 @@ def _likeliest_weights(covariance: Floats, margins: Floats, targets: Floats) -> 
         odds = margins + shifts
         return float(weights @ shifts / 2 + (np.logaddexp(0, odds) - targets * odds).sum())
 
-    weights = np.zeros(len(targets))
+    weights = start
     for _ in range(_NEWTON_STEPS):
         shifts = covariance @ weights
         probabilities = expit(margins + shifts)
@@ -253,7 +267,7 @@ def _likeliest_weights(covariance: Floats, margins: Floats, targets: Floats) -> 
             break
         curvature = (probabilities * (1 - probabilities)).clip(_LEAST_CURVATURE)
         noisy = covariance + np.diag(1 / curvature)
-        step = solve(noisy, shifts + errors / curvature, assume_a="pos") - weights
+        step = cho_solve(cho_factor(noisy), shifts + errors / curvature) - weights
 
         # A full step overshoots where the model is sure and wrong.
         loss_before = loss(weights)
