@@ -1,4 +1,4 @@
-"""Hands the frontier what a page, a sitemap or a redirect leads to, and keeps it for a 304."""
+"""Hands the frontier what a page, a sitemap or a redirect leads to, and keeps it in the row."""
 
 import re
 import zlib
@@ -61,13 +61,12 @@ def links_in_sitemap(body: bytes, url: str, now: float) -> Links:
 
 
 def follow(frontier: Frontier, row: CrawlRow, links: Links, is_archive: bool = False) -> CrawlRow:
-    """Queue the links. The returned row keeps them, if a 304 may come next time."""
+    """Queue the links. The returned row keeps them, for an answer that is unchanged."""
     frontier.follow(row, links.pages, links.hints, is_archive)
     frontier.follow_child_sitemaps(row, links.sitemaps)
     frontier.follow_feeds(row, links.feeds)
 
-    may_answer_304 = row.etag or row.modified
-    return replace(row, links=links.packed() if may_answer_304 else b"")
+    return replace(row, links=links.packed() if row.answer_digest else b"")
 
 
 def follow_redirect(

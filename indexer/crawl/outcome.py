@@ -27,7 +27,7 @@ class Outcome(msgspec.Struct, frozen=True):
     """What Solr should have now."""
     verdict: Verdict | None = None
     unchanged: bool = False
-    """Whether the server answered 304 Not Modified."""
+    """Whether the server answered 304 Not Modified, or the same as last time."""
 
     @property
     def reason_to_leave(self) -> str:
@@ -61,13 +61,7 @@ class Outcome(msgspec.Struct, frozen=True):
 def leaves(row: CrawlRow, indexed: IndexedPage | None, reason: str, detail: str = "") -> Outcome:
     """Make the outcome for a URL that does not belong in the index."""
     left_out = replace(
-        row,
-        state=LEFT_OUT,
-        reason=reason,
-        detail=detail,
-        etag="",
-        modified="",
-        links=b"",
+        row.without_validators(), state=LEFT_OUT, reason=reason, detail=detail, links=b""
     )
     return Outcome(left_out, indexed)
 

@@ -80,7 +80,7 @@ class Scans:
 
     def _unread(self, scan: _Scan) -> Outcome:
         """Index a scan with the text that it has of its own, until a later run reads the rest."""
-        row = replace(scan.row, etag="", modified="")  # A 304 would leave it unread for good.
+        row = scan.row.without_validators()  # Or it would stay unread for good.
         document = self._reader.meanwhile(scan.document)
 
         has_earlier_text = scan.indexed and not scan.indexed.page.unreadable

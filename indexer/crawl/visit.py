@@ -12,6 +12,7 @@ from scrapy.http import Response
 from pagesieve.indexer.crawl.downloader import STOPPED, header, redirect_ids
 from pagesieve.indexer.crawl.duplicates import file_digest, markup_digest
 from pagesieve.indexer.crawl.frontier import Frontier
+from pagesieve.indexer.crawl.last_answer import FEED, SITEMAP, LastAnswers
 from pagesieve.indexer.crawl.links import Links, follow, follow_redirect, links_in_sitemap
 from pagesieve.indexer.crawl.outcome import NOINDEX, Outcome, leaves, stays
 from pagesieve.indexer.crawl.page_outcomes import NOFOLLOW, PageOutcomes, robots_rules
@@ -25,18 +26,13 @@ from pagesieve.indexer.extract.document import Document, Skipped
 from pagesieve.indexer.extract.file_names import name_in_disposition
 from pagesieve.indexer.extract.reader_pool import Readers
 from pagesieve.indexer.extract.skip_reasons import UNSUPPORTED
-from pagesieve.indexer.extract.version import EXTRACTOR_VERSION
 from pagesieve.indexer.http.redirects import REDIRECTS
 from pagesieve.indexer.ocr.scan_reader import ScanReader
-from pagesieve.store.crawl.row import DUPLICATE, INDEXED, LEFT_OUT, CrawlRow
+from pagesieve.store.crawl.row import LEFT_OUT, CrawlRow
 from pagesieve.store.solr.fields import IndexedPage
 
 _NOT_MODIFIED = 304
 _GONE = (404, 410)
-_SITEMAP = "sitemap"
-_FEED = "a feed or sitemap"
-# A 304 leaves these as they are. Any other reason may have lapsed while the page stayed the same.
-_LASTING_REASONS = (DUPLICATE, NOINDEX, _SITEMAP, _FEED)
 # A needless view of a list stays so for this long, or every night would try out other views.
 _VIEW_SECONDS = 30 * 24 * 3600
 
@@ -55,7 +51,7 @@ class Visitor:
         self._frontier = frontier
         self._readers = readers
         self._renderer = renderer
-        self._schema_version = schema_version
+        self._last_answers = LastAnswers(frontier, schema_version)
         self._session_ids = SessionIds()
         self._pages = PageOutcomes(frontier)
         self.scans = Scans(scan_reader, self._pages)
@@ -118,41 +114,16 @@ class Visitor:
     ) -> Outcome | None:
         """Ask for a URL, and for the whole page if a 304 does not tell enough."""
         only_documents = not row.is_sitemap
-        conditions = self._conditions(row, indexed)
+        conditions = self._last_answers.conditions(row, indexed)
         response = await self._fetch(host, row.url, conditions, only_documents)
 
         if response.status == _NOT_MODIFIED and conditions:
             rules = set() if row.is_sitemap else robots_rules(response.headers)
-            if rules.issuperset(row.robots_header.split()):
+            if _lifts_no_rule(row, rules):
                 return self._unchanged(row, indexed, rules)
             # The rule may have been lifted, or the server may send it only with the whole page.
             response = await self._fetch(host, row.url, {}, only_documents)
         return await self._read(host, response, row, indexed)
-
-    def _conditions(self, row: CrawlRow, indexed: IndexedPage | None) -> dict[str, str]:
-        """Return the headers that let a server answer 304, if the last answer still stands."""
-        if row.extractor_version < EXTRACTOR_VERSION or row.schema_version < self._schema_version:
-            return {}  # The same bytes would give more now.
-
-        is_file = row.is_sitemap or (indexed is not None and indexed.page.type != "html")
-        if not is_file and self._frontier.renders(row.url):
-            return {}  # A page's data may have changed, or it was read without a browser.
-
-        if indexed:
-            still_stands = (
-                row.state == INDEXED
-                and indexed.digest == row.digest
-                and indexed.page.site == self._frontier.site_of(row.url)
-            )
-        else:
-            still_stands = row.state == LEFT_OUT and row.reason in _LASTING_REASONS
-
-        headers = {}
-        if still_stands and row.etag:
-            headers["If-None-Match"] = row.etag
-        if still_stands and row.modified:
-            headers["If-Modified-Since"] = row.modified
-        return headers
 
     async def _fetch(
         self, host: Host, url: str, headers: dict[str, str], only_documents: bool
@@ -170,7 +141,7 @@ class Visitor:
             follow(self._frontier, row, Links.unpack(row.links))
 
         robots_header = " ".join(sorted(rules))
-        if NOINDEX in rules and row.reason != _FEED:
+        if NOINDEX in rules and row.reason != FEED:
             left_out = replace(row, state=LEFT_OUT, reason=NOINDEX, robots_header=robots_header)
             return Outcome(left_out, indexed)
 
@@ -191,9 +162,14 @@ class Visitor:
         if STOPPED in response.flags:
             return leaves(row, indexed, UNSUPPORTED)
 
+        answered = self._last_answers.noted(row, response)
         if row.is_sitemap or is_feed_or_sitemap(response.body):
-            return await self._read_sitemap(response, self._answered(row, response), indexed)
-        return await self._read_document(host, response, row, indexed)
+            return await self._read_sitemap(response, answered, indexed)
+
+        rules = robots_rules(response.headers)
+        if _lifts_no_rule(row, rules) and self._last_answers.is_repeated(row, answered, indexed):
+            return self._unchanged(answered, indexed, rules)
+        return await self._read_document(host, response, answered, indexed)
 
     async def _read_document(
         self, host: Host, response: Response, row: CrawlRow, indexed: IndexedPage | None
@@ -205,29 +181,19 @@ class Visitor:
             return follow_redirect(self._frontier, row, indexed, (bare_url,))
 
         document = self._session_ids.without_known_ids(document)
-        row = self._answered(row, response)
         if document.is_shell:
             self.shells[row.site] += 1
         if document.is_shell or self._is_rendered(row.url, document, response):
-            # They are those of the frame, not the text.
-            row = replace(row, etag="", modified="", markup_digest="")
+            # The answer is only the frame, and says nothing about the text.
+            row = replace(row.without_validators(), markup_digest="")
+        else:
+            row = replace(row, markup_digest=markup_digest(response.body))
 
         if not document.is_not_found:  # A file that has gone is known again by its bytes.
             row = replace(row, file_digest=file_digest(document.page, response.body))
         if document.scanned_pages:
             return await self.scans.outcome(document, response, row, indexed)
         return self._pages.outcome(document, response.headers, row, indexed)
-
-    def _answered(self, row: CrawlRow, response: Response) -> CrawlRow:
-        """Note in a row by what a whole answer will be known again."""
-        return replace(
-            row,
-            etag=header(response.headers, "ETag"),
-            modified=header(response.headers, "Last-Modified"),
-            markup_digest=markup_digest(response.body),
-            extractor_version=EXTRACTOR_VERSION,
-            schema_version=self._schema_version,
-        )
 
     async def _document(self, host: Host, response: Response, url: str) -> Document:
         """Make a document of an answer, with the browser where it is wanted, or raise Skipped."""
@@ -262,9 +228,14 @@ class Visitor:
         rules = set() if row.is_sitemap else robots_rules(response.headers) & {NOFOLLOW}
         row = follow(self._frontier, row, Links() if rules else links)
 
-        reason = _SITEMAP if row.is_sitemap else _FEED
+        reason = SITEMAP if row.is_sitemap else FEED
         left_out = replace(row, state=LEFT_OUT, reason=reason, robots_header=" ".join(rules))
         return Outcome(left_out, indexed)
+
+
+def _lifts_no_rule(row: CrawlRow, rules: set[str]) -> bool:
+    """Tell whether an answer has all the rules for robots that the last one had."""
+    return rules.issuperset(row.robots_header.split())
 
 
 def _is_recent_view(row: CrawlRow) -> bool:

@@ -1,7 +1,7 @@
 """What the crawler knows of one URL: a row of the crawl table."""
 
-from dataclasses import dataclass
-from typing import NamedTuple
+from dataclasses import dataclass, replace
+from typing import NamedTuple, Self
 
 # The states of a URL.
 NEW = "new"
@@ -38,6 +38,8 @@ class CrawlRow:
     """Whether Solr had the page before its last visit."""
     etag: str = ""
     modified: str = ""
+    answer_digest: str = ""
+    """That of the last answer's bytes. It is a validator like the two above, but our own."""
     digest: str = ""
     wording: str = ""
     """Equal for pages whose words differ only in numbers and dates."""
@@ -45,7 +47,7 @@ class CrawlRow:
     verdict: str = ""
     """Either "relevant", the reason for being unclassified, or empty."""
     links: bytes = b""
-    """Packed, and kept only for a page that may answer 304."""
+    """Packed, and kept only for a page that has a validator."""
     file_digest: str = ""
     """That of the bytes of a file with too little text to tell it from others."""
     confirmed: float = 0
@@ -86,6 +88,10 @@ class CrawlRow:
     def own_digest(self) -> str:
         """The digest of what the document itself says, which is the same at every address."""
         return self.untitled_digest or self.digest
+
+    def without_validators(self) -> Self:
+        """Forget what the last answer is known by, so that the next one is read in full."""
+        return replace(self, etag="", modified="", answer_digest="")
 
 
 class Hint(NamedTuple):

@@ -144,7 +144,7 @@ class CrawlRun:
         return self._database.execute(
             "UPDATE crawl_urls AS d"
             " SET waiting = 1, run = ?2, state = 'new', etag = '', modified = ''"
-            ", is_retitled = 0"
+            ", answer_digest = '', is_retitled = 0"
             " WHERE index_name = ?1 AND run = ?2 AND state = 'left out' AND reason = 'duplicate'"
             " AND NOT EXISTS (SELECT 1 FROM crawl_urls WHERE index_name = ?1 AND state = 'indexed'"
             " AND digest = d.digest AND file_digest = d.file_digest AND site = d.site)"
