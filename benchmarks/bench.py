@@ -3,23 +3,29 @@ workspace.
 """
 
 import argparse
+import compileall
 import gzip
 import json
 import os
+import statistics
 import subprocess
 import sys
 import tempfile
 import threading
 import time
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
 import psutil
 
+import pagesieve
+
 PROGRAM = Path(sys.executable).with_name("pagesieve")
 Line = dict[str, Any]
+RUNS = 3
+"""A ratio of times is the median of so many runs, in each of which both sides take a turn."""
 
 
 def arguments(description: str | None) -> argparse.ArgumentParser:
@@ -50,6 +56,21 @@ def timed(*command: object, cwd: Path | None = None) -> tuple[float, str]:
     if done.returncode:
         sys.exit(f"{' '.join(map(str, command))[:200]} failed:\n{done.stderr[-2000:]}")
     return time.perf_counter() - start, done.stdout
+
+
+def show_ratio(name: str, ours: Sequence[float], yardstick: Sequence[float]) -> None:
+    """Print how many times as fast we were: the median of the runs, and each run's seconds."""
+    runs = list(zip(ours, yardstick, strict=True))
+    ratio = statistics.median(other / own for own, other in runs)
+    seconds = ", ".join(f"{own:.1f} against {other:.1f}" for own, other in runs)
+    print(f"{name}: {ratio:.1f} times as fast (seconds: {seconds})", flush=True)
+
+
+def compile_pagesieve() -> None:
+    """Compile a clone's bytecode, as pip does for an installed wheel."""
+    for part in Path(pagesieve.__file__).parent.iterdir():
+        if part.is_dir():
+            compileall.compile_dir(part, quiet=1)
 
 
 class Bench:
@@ -132,6 +153,7 @@ def plain_model(bench: Bench, shared: Path) -> Path:
 
 @contextmanager
 def workspace(kept: Path | None) -> Iterator[Bench]:
+    compile_pagesieve()
     with tempfile.TemporaryDirectory() as scratch:
         bench = Bench((kept or Path(scratch)).absolute())
         bench.folder.mkdir(exist_ok=True)

@@ -10,11 +10,12 @@ import socket
 import subprocess
 import sys
 import time
+from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from bench import Bench, own_workspace, plain_model, run_trials, timed
+from bench import RUNS, Bench, own_workspace, plain_model, run_trials, show_ratio, timed
 
 SYLLABLES = [a + b for a in "bdfgklmnprstwz" for b in ("a", "e", "i", "o", "u", "an", "er", "ung")]
 
@@ -30,41 +31,49 @@ def new_index(bench: Bench, name: str) -> tuple[str, str]:
     return index, f"{bench.solr_url()}/{index}"
 
 
-def stock(bench: Bench, shared: Path) -> None:
-    """Each crawls into an empty index of one Solr, which a crawl has warmed up."""
-    port, plain, model = free_port(), shared / "peers/plain.py", plain_model(bench, shared)
-    command = [
-        sys.executable,
-        shared / "peers/site.py",
-        shared / "data/html/pages.tar.xz",
-        str(port),
-        "3",
-    ]
+@contextmanager
+def real_site(shared: Path) -> Iterator[str]:
+    """Serve the archived real pages, three copies of each, and give the site's URL."""
+    port = free_port()
+    archive = shared / "data/html/pages.tar.xz"
+    command = [sys.executable, shared / "peers/site.py", archive, str(port), "3"]
     with subprocess.Popen(command, stdout=subprocess.PIPE) as site:
         try:
+            assert site.stdout
             site.stdout.readline()
-            url, ours = f"http://127.0.0.1:{port}/", []
-            for _ in range(3):
-                # In a workspace that has kept the vectors, a crawl would encode nothing.
-                with own_workspace(bench, "ours") as own:
-                    pages = own("crawl", url, "--delay", 0)[0]["indexed"]
-                ours.append(own.seconds)
-            with own_workspace(bench, "words") as words:
-                words("crawl", url, "--delay", 0, "--model", "starter-words")
-            seconds, _ = timed(
-                sys.executable, plain, "crawl", model, new_index(bench, "plain")[1], url
-            )
+            yield f"http://127.0.0.1:{port}/"
         finally:
             site.terminate()
-    warm = sum(ours[1:]) / 2
-    print(f"{pages} pages: plain.py {seconds:.1f} s, pagesieve {warm:.1f} s, {seconds / warm:.1f}x")
-    print(f"its memory: {own.megabytes} MB")
-    print(f"with starter-words: {words.seconds:.1f} s, {seconds / words.seconds:.1f}x")
-    print(
-        "pagesieve's runs, the first on a cold Solr:"
-        f" {', '.join(f'{each:.1f} s' for each in ours)}",
-        flush=True,
-    )
+
+
+def stock(bench: Bench, shared: Path) -> None:
+    """Each crawls into an empty index of one Solr, which a crawl has warmed up.
+
+    Each of ours has a new workspace, since one that has kept the vectors would encode nothing.
+    """
+    plain = [sys.executable, shared / "peers/plain.py", "crawl", plain_model(bench, shared)]
+    seconds = defaultdict(list)
+    with real_site(shared) as url:
+        with own_workspace(bench, "cold") as own:
+            pages = own("crawl", url, "--delay", 0)[0]["indexed"]
+        print(f"{pages} pages on a cold Solr: {own.seconds:.1f} s, {own.megabytes} MB", flush=True)
+
+        for _ in range(RUNS):
+            with own_workspace(bench, "ours") as own:
+                for crawl in ("first", "second"):
+                    own("crawl", url, "--delay", 0)
+                    seconds[crawl].append(own.seconds)
+            with own_workspace(bench, "words") as own:
+                own("crawl", url, "--delay", 0, "--model", "starter-words")
+                seconds["words"].append(own.seconds)
+
+            _, index_url = new_index(bench, "plain")
+            taken, _ = timed(*plain, index_url, url)
+            seconds["plain"].append(taken)
+
+    show_ratio("starter, against plain.py", seconds["first"], seconds["plain"])
+    show_ratio("starter-words, against plain.py", seconds["words"], seconds["plain"])
+    show_ratio("second crawl, against the first", seconds["second"], seconds["first"])
 
 
 def small_page(number: int, pages: int) -> bytes:

@@ -7,7 +7,17 @@ from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 
-from bench import Bench, Line, arguments, plain_model, read_lines, timed, workspace
+from bench import (
+    RUNS,
+    Bench,
+    Line,
+    arguments,
+    plain_model,
+    read_lines,
+    show_ratio,
+    timed,
+    workspace,
+)
 
 from pagesieve.plugin.starter.make import training_files
 
@@ -51,10 +61,30 @@ def prepare(bench: Bench, data: Path, count: int, length: int) -> str:
         bench.fill("pages", *training_files(data, bench.folder))
         bench.add_set("pages", "most", "--not-site", "municipal-open-data")
         bench.train("new", "--set", "most", "--base", "none")
-    bench(
-        "rescore", "--model", "starter", "--index", index
-    )  # A kept workspace may hold other verdicts.
     return index
+
+
+def one_run(bench: Bench, index: str) -> dict[str, float]:
+    """Time a change of the model without the cache of counts, and the change back with it."""
+    bench("rescore", "--model", "starter", "--index", index)  # The index may hold other verdicts.
+    shutil.rmtree(bench.folder / ".pagesieve" / "cache" / index, ignore_errors=True)
+
+    seconds = {}
+    for cache, model in (("no cache", "new"), ("cached", "starter")):
+        (done,) = bench("rescore", "--model", model, "--index", index)
+        seconds[cache] = bench.seconds
+        print(
+            f"{cache}: {bench.seconds:.1f} s, {bench.megabytes} MB; relevance changed on"
+            f" {done['gained'] + done['lost']} pages, topics on {done['topics_changed']}",
+            flush=True,
+        )
+    return seconds
+
+
+def stock_run(bench: Bench, shared: Path, index: str) -> float:
+    plain = [sys.executable, shared / "peers/plain.py", "rescore", plain_model(bench, shared)]
+    seconds, _ = timed(*plain, f"{bench.solr_url()}/{index}")
+    return seconds
 
 
 if __name__ == "__main__":
@@ -65,34 +95,21 @@ if __name__ == "__main__":
     parser.add_argument("--no-stock", action="store_true", help="leave out the stock stack")
     asked = parser.parse_args()
     with workspace(asked.workspace) as bench:
-        index, ours = prepare(bench, asked.shared / "data", asked.pages, asked.length), {}
+        index = prepare(bench, asked.shared / "data", asked.pages, asked.length)
         if asked.prepare:
             sys.exit()
+
         # The timed runs find every vector kept, so the encoding is timed by itself.
         bench("rescore", "--model", "new", "--index", index, "--dry-run")
         print(f"a dry run that encodes what `new` lacks: {bench.seconds:.1f} s", flush=True)
-        shutil.rmtree(bench.folder / ".pagesieve" / "cache" / index, ignore_errors=True)
-        for cache, model in (("no cache", "new"), ("cached", "starter")):
-            (done,) = bench("rescore", "--model", model, "--index", index)
-            ours[cache], changed = (
-                bench.seconds,
-                (done["gained"] + done["lost"], done["topics_changed"]),
-            )
-            print(
-                f"{cache}: {bench.seconds:.1f} s, {bench.megabytes} MB;"
-                f" changed (relevance, topics): {changed}",
-                flush=True,
-            )
-        if not asked.no_stock:
-            core = f"{bench.solr_url()}/{index}"
-            seconds, _ = timed(
-                sys.executable,
-                asked.shared / "peers/plain.py",
-                "rescore",
-                plain_model(bench, asked.shared),
-                core,
-            )
-            print(
-                f"plain.py: {seconds:.1f} s;",
-                ", ".join(f"{seconds / took:.1f}x {cache}" for cache, took in ours.items()),
-            )
+
+        ours = []
+        stock = []
+        for _ in range(RUNS):
+            ours.append(one_run(bench, index))
+            if not asked.no_stock:
+                stock.append(stock_run(bench, asked.shared, index))
+
+        if stock:
+            for cache in ("no cache", "cached"):
+                show_ratio(f"{cache}, against plain.py", [run[cache] for run in ours], stock)
