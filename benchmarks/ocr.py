@@ -73,7 +73,7 @@ def excerpt(path: Path, pages: int) -> bytes:
 def read_scans(scans: list[bytes]) -> tuple[list[str], float, float]:
     """Return the texts, the CPU seconds, and the megabytes of the largest process."""
     with tempfile.TemporaryDirectory() as folder, ScanReader(Workspace(folder)) as reader:
-        texts = [reader.submit(body, read_pdf(body, "")).result().page.text for body in scans]
+        texts = [reader.read(body, read_pdf(body, "")).page.text for body in scans]
     usage = resource.getrusage(resource.RUSAGE_CHILDREN)
     return texts, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024
 

@@ -5,6 +5,7 @@ import re
 import zlib
 from collections.abc import Collection, Iterable
 
+from pagesieve.indexer.bytes_digest import bytes_digest
 from pagesieve.indexer.crawl.counters import without_counters
 from pagesieve.indexer.extract.sheets import SPREADSHEET_TYPES
 from pagesieve.plugin.page import Page
@@ -22,10 +23,6 @@ def file_digest(page: Page, body: bytes) -> str:
     if is_telling and page.type not in SPREADSHEET_TYPES:
         return ""
     return bytes_digest(body)
-
-
-def bytes_digest(body: bytes) -> str:
-    return hashlib.blake2b(body, digest_size=12).hexdigest()
 
 
 def text_digest(page: Page, file_digest: str) -> str:

@@ -211,6 +211,10 @@ class Frontier:
         site = self._named.site_of(url) if self._has_rendered_site else None
         return site is not None and site.render
 
+    def is_removed(self, url: str) -> bool:
+        """Tell whether a page is visited only to learn where it has moved to."""
+        return url in self._removed.pages
+
     def rule_against(self, url: str) -> str:
         """Say why a URL is not to be fetched, or "". No pattern keeps a start URL out."""
         if self._removed.has_site(url):

@@ -9,9 +9,10 @@ from dataclasses import dataclass, replace
 
 from scrapy.http import Headers, Response
 
-from pagesieve.indexer.crawl.duplicates import bytes_digest
-from pagesieve.indexer.crawl.outcome import Outcome, stays
-from pagesieve.indexer.crawl.page_outcomes import PageOutcomes
+from pagesieve.indexer.bytes_digest import bytes_digest
+from pagesieve.indexer.crawl.frontier import Frontier
+from pagesieve.indexer.crawl.outcome import NOINDEX, Outcome, stays
+from pagesieve.indexer.crawl.page_outcomes import PageOutcomes, robots_rules
 from pagesieve.indexer.extract.document import Document
 from pagesieve.indexer.extract.skip_reasons import WAITS
 from pagesieve.indexer.ocr.scan_reader import ScanReader, ScanWaits
@@ -28,16 +29,16 @@ class _Scan:
     row: CrawlRow
     indexed: IndexedPage | None
     bytes_digest: str
-    reading: Future[Document]
 
 
 class Scans:
     """The scans whose outcome is open. Their rows stay taken, so a resumed run visits them."""
 
-    def __init__(self, reader: ScanReader, pages: PageOutcomes) -> None:
+    def __init__(self, reader: ScanReader, pages: PageOutcomes, frontier: Frontier) -> None:
         self._reader = reader
         self._pages = pages
-        self._open: deque[_Scan] = deque()
+        self._frontier = frontier
+        self._open: deque[tuple[_Scan, Future[Document]]] = deque()
         self.done = 0
 
     def __len__(self) -> int:
@@ -46,21 +47,30 @@ class Scans:
     async def outcome(
         self, document: Document, response: Response, row: CrawlRow, indexed: IndexedPage | None
     ) -> Outcome | None:
-        """Return the outcome of a scan that has been read before. Queue any other."""
+        """Return the outcome of a scan that needs no reading. Queue any other."""
         body = response.body
-        if known := await asyncio.to_thread(self._reader.kept, body, document):
+        digest = row.file_digest or bytes_digest(body)
+        scan = _Scan(document, response.headers, row, indexed, digest)
+
+        # The text of a scan that stays out is not kept, so each crawl would read it again.
+        if NOINDEX in robots_rules(response.headers):
+            return self._pages.outcome(document, response.headers, row, indexed)
+        if self._frontier.is_removed(row.url):
+            return self._unread(scan)
+
+        if known := await asyncio.to_thread(self._reader.kept, digest, document):
             return self._pages.outcome(known, response.headers, row, indexed)
 
-        reading = await asyncio.to_thread(self._reader.submit, body, document)
-        scan = _Scan(document, response.headers, row, indexed, bytes_digest(body), reading)
-        self._open.append(scan)
+        reading = await asyncio.to_thread(self._reader.submit, digest, body, document)
+        self._open.append((scan, reading))
         return None
 
     async def wait(self, seconds: float) -> None:
         """Wait until the next scan is done, for so long at most."""
+        _, reading = self._open[0]
         # `exception` raises only for the time, and gives back what the reading has raised.
         with suppress(TimeoutError):
-            await asyncio.to_thread(self._open[0].reading.exception, seconds)
+            await asyncio.to_thread(reading.exception, seconds)
 
     def stop(self) -> None:
         """Leave the scans that are not read to the next run."""
@@ -68,11 +78,15 @@ class Scans:
 
     def new_outcomes(self) -> Iterator[Outcome]:
         """Yield the outcomes of the scans that are done. They are read in their order."""
-        while self._open and self._open[0].reading.done():
-            scan = self._open.popleft()
+        while self._open:
+            scan, reading = self._open[0]
+            if not reading.done():
+                return
+
+            self._open.popleft()
             self.done += 1
             try:
-                document = scan.reading.result()
+                document = reading.result()
             except (ScanWaits, OSError):  # The latter, if the machine had no room for OCR.
                 yield self._unread(scan)
             else:

@@ -54,7 +54,7 @@ class Visitor:
         self._last_answers = LastAnswers(frontier, schema_version)
         self._session_ids = SessionIds()
         self._pages = PageOutcomes(frontier)
-        self.scans = Scans(scan_reader, self._pages)
+        self.scans = Scans(scan_reader, self._pages, frontier)
         self.shells = Counter[str]()
         """For each site, how many pages have come back empty for want of a browser."""
 

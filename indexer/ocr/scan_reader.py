@@ -10,6 +10,7 @@ from typing import Self
 
 import msgspec
 
+from pagesieve.indexer.bytes_digest import bytes_digest
 from pagesieve.indexer.extract.dates import date_in_text
 from pagesieve.indexer.extract.document import Document, Skipped
 from pagesieve.indexer.extract.skip_reasons import WAITS
@@ -20,7 +21,7 @@ from pagesieve.plugin.messages import Message
 from pagesieve.plugin.user_cache import user_cache
 from pagesieve.store.programs.tesseract import Tesseract
 from pagesieve.store.progress import Notice, Progress
-from pagesieve.store.scans import KeptScans, ScanText, scan_digest
+from pagesieve.store.scans import KeptScans, ScanSources, ScanText
 from pagesieve.store.workspace import Workspace
 
 MAX_PAGES = 1000
@@ -36,7 +37,7 @@ class ScanReader:
 
     A document comes back with its other fields as they were, and with no `scanned_pages`. A title
     that OCR has found may be a letterhead, so `is_untitled` stays, too. Nothing is started or
-    installed before a page has to be read.
+    installed before a page has to be read. A `digest` is the `bytes_digest` of the file.
     """
 
     def __init__(
@@ -44,6 +45,7 @@ class ScanReader:
     ) -> None:
         """With `keep_new` False, the workspace stays as it is. Notices are shown in any case."""
         self._kept = KeptScans(workspace.database, keep_new)
+        self._sources = ScanSources(workspace.database, workspace.index_name)
         self._progress = workspace.progress
         self._shows_progress = shows_progress
         self._pages_read = 0
@@ -75,27 +77,31 @@ class ScanReader:
             if self._worker:
                 self._worker.kill()
 
-    def kept(self, body: bytes, document: Document) -> Document | None:
+    def kept(self, digest: str, document: Document) -> Document | None:
         """Return the document with its text, if the same bytes have been read before."""
-        text = self._kept.text(scan_digest(body), EXTRACTOR_VERSION)
-        return _with_text(document, text) if text else None
+        text = self._kept.text(digest, EXTRACTOR_VERSION)
+        if text is None:
+            return None
+        self._note_source(digest, document)
+        return _with_text(document, text)
 
-    def submit(self, body: bytes, document: Document) -> Future[Document]:
+    def submit(self, digest: str, body: bytes, document: Document) -> Future[Document]:
         """Have a document's scanned pages read. The future raises ScanWaits."""
+        self._note_source(digest, document)
         spooled = None if self._is_stopped else self._spool.add(body)
         if spooled is None:
             refused = Future[Document]()
             refused.set_exception(ScanWaits(WAITS))
             return refused
 
-        future = self._thread.submit(self._read, scan_digest(body), spooled, document)
+        future = self._thread.submit(self._read, digest, spooled, document)
         future.add_done_callback(lambda _: self._spool.release())
         return future
 
     def read(self, body: bytes, document: Document) -> Document:
         """Wait for a document's text. If this run does not read it, return it as `meanwhile`."""
         try:
-            return self.submit(body, document).result()
+            return self.submit(bytes_digest(body), body, document).result()
         except ScanWaits:
             return self.meanwhile(document)
 
@@ -105,7 +111,11 @@ class ScanReader:
             return replace(document, page=replace(document.page, unreadable=WAITS))
         return document
 
-    def _read(self, digest: bytes, spooled: Spooled, document: Document) -> Document:
+    def _note_source(self, digest: str, document: Document) -> None:
+        if self._kept.keep_new:
+            self._sources.note(document.page.url, digest)
+
+    def _read(self, digest: str, spooled: Spooled, document: Document) -> Document:
         text = self._kept.text(digest, EXTRACTOR_VERSION)  # A copy may have been before it in line.
         if text is None:
             text = self._read_text(digest, spooled, document.scanned_pages[:MAX_PAGES])
@@ -115,9 +125,7 @@ class ScanReader:
             self._kept.keep_text(digest, EXTRACTOR_VERSION, text)
         return _with_text(document, text)
 
-    def _read_text(
-        self, digest: bytes, spooled: Spooled, pages: tuple[int, ...]
-    ) -> ScanText | None:
+    def _read_text(self, digest: str, spooled: Spooled, pages: tuple[int, ...]) -> ScanText | None:
         """Read the pages that are not kept, and make the whole text. None if the run may not."""
         known = self._kept.pages(digest)
         while not self._is_stopped:

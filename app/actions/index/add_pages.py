@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from pagesieve.app.actions.index.rescore import last_rescore, rescore
+from pagesieve.indexer.ocr.unused_scans import erase_unused_scans
 from pagesieve.indexer.removals import enforce_removals
 from pagesieve.indexer.rescoring.pending_changes import apply_pending
 from pagesieve.plugin.text.encoder_files import is_installed
@@ -25,6 +26,7 @@ def adding_pages(workspace: Workspace, model: str | None) -> Iterator[tuple[Inde
     yield index, model_name
 
     apply_pending(workspace, index)
+    erase_unused_scans(workspace, index)
 
     # A re-score that put another model in use meanwhile has missed the pages written after it.
     if not model and last_rescore(workspace) != rescore_before:

@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from pagesieve.app.actions.labels.corrections import ShownVerdict, correction, overrules_unseen
 from pagesieve.app.actions.labels.label import label
 from pagesieve.app.actions.labels.reports import add_to_report
+from pagesieve.indexer.bytes_digest import bytes_digest
 from pagesieve.indexer.extract.document import Document, Skipped
 from pagesieve.indexer.extract.file_names import name_in_disposition, with_served_title
 from pagesieve.indexer.extract.reader_pool import Readers
@@ -292,8 +293,8 @@ def _fetch(workspace: Workspace, url: str) -> Document:
     document = _read(body, final_url, response.content_type, file_name)
 
     if document.scanned_pages:  # OCR takes too long for a person who waits. A crawl will read it.
-        with ScanReader(workspace) as scans:
-            document = scans.kept(body, document) or scans.meanwhile(document)
+        with ScanReader(workspace, keep_new=False) as scans:
+            document = scans.kept(bytes_digest(body), document) or scans.meanwhile(document)
     document = with_served_title(document, response.disposition)
 
     rules = rules_in_headers(response.headers.getlist("X-Robots-Tag"))

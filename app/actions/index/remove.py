@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from pagesieve.app.actions.index.public_addresses import page_at, public_urls
 from pagesieve.app.actions.recorded import recorded
+from pagesieve.indexer.ocr.unused_scans import erase_unused_scans
 from pagesieve.indexer.removals import enforce_removals
 from pagesieve.plugin.errors import PagesieveError
 from pagesieve.store.crawl.page_moves import PageMoves, present_address
@@ -45,6 +46,7 @@ def remove(workspace: Workspace, target: str, *, forget: bool = False) -> Remova
     deleted = enforce_removals(workspace, index)
     if not deleted:  # A killed command may have deleted the page, which searches still find.
         index.commit()
+    erase_unused_scans(workspace, index)
 
     sites = Sites(workspace.database, index.name)
     if forget and sites.get(target):

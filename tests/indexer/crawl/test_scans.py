@@ -66,3 +66,28 @@ def test_other_pages_are_searchable_before_a_scan_is_read(workspace, website):
     summary, _ = crawl_with(workspace, website, ocr_minutes=5)
     assert f"{website.url}/" in found_meanwhile
     assert summary.indexed == 3
+
+
+def test_text_of_a_scan_leaves_the_workspace_with_its_page(workspace, website):
+    def kept_scans():
+        sql = "SELECT digest FROM scanned_pages UNION SELECT digest FROM scan_texts"
+        return len(workspace.database.query(sql))
+
+    crawl_with(workspace, website, ocr_minutes=5)
+    assert kept_scans() == 2
+    pagesieve.remove(workspace, website.url + LINKED)
+    assert kept_scans() == 1
+
+    # Another kind of page takes the place of one scan. No scan that stays out is read.
+    steps = []
+    workspace.progress = lambda progress: steps.append(progress.step)
+    website.pages[NAMED] = html("Bescheid", "Der Bescheid ist zurückgezogen.", "/intern.pdf")
+    website.pages["/intern.pdf"] = Answer(SCAN + b"\n%more", headers={"X-Robots-Tag": "noindex"})
+    _, pages = crawl_with(workspace, website, ocr_minutes=5)
+    assert pages.keys() == {"/", NAMED}
+    assert kept_scans() == 0
+    assert "Reading scans" not in steps
+
+    pagesieve.restore(workspace, website.url + LINKED)
+    _, pages = crawl_with(workspace, website, ocr_minutes=5)
+    assert "Bachmuschel" in pages[LINKED]["text"]

@@ -18,6 +18,7 @@ from scan_samples import LETTER, drawn_map, joined, printed, scan, specks, stamp
 from sklearn.datasets import load_sample_image
 
 import pagesieve
+from pagesieve.indexer.bytes_digest import bytes_digest
 from pagesieve.indexer.extract.pdf.reader import read_pdf
 from pagesieve.indexer.ocr import scan_reader, spool
 from pagesieve.indexer.ocr.scan_reader import ScanReader, ScanWaits
@@ -135,7 +136,7 @@ def test_map_photograph_and_noise_are_no_text_and_are_read_once(read, new_run):
     page = read(body).page
     assert (page.title, page.text, page.unreadable) == ("Anlagen zum Plan", "", "no text")
     with new_run() as reader:
-        assert reader.kept(body, read_pdf(body, page.url)).page == page
+        assert reader.kept(bytes_digest(body), read_pdf(body, page.url)).page == page
 
 
 def test_long_scan_goes_on_where_the_budget_ended(read, new_run, notices, monkeypatch):
@@ -146,7 +147,7 @@ def test_long_scan_goes_on_where_the_budget_ended(read, new_run, notices, monkey
     assert read(body, time_for_one_page).page.unreadable == "waits for OCR"
     assert ["ocr_minutes" in notice.step for notice in notices] == [True]
     with new_run() as reader:
-        assert reader.kept(body, read_pdf(body, "")) is None
+        assert reader.kept(bytes_digest(body), read_pdf(body, "")) is None
 
     whole = read(body, time_for_one_page)
     assert whole.page.text_without_breaks.split("\n") == lines
@@ -187,7 +188,7 @@ def test_scan_waits_if_the_queue_is_full(read, monkeypatch):
 def test_closing_ends_tesseract_and_keeps_no_empty_page(new_run, read):
     body = SCAN.read_bytes()
     with new_run() as reader:
-        futures = [reader.submit(body, read_pdf(body, "")) for _ in range(2)]
+        futures = [reader.submit(bytes_digest(body), body, read_pdf(body, "")) for _ in range(2)]
         tesseract = descendant(psutil.Process(), reads_a_page)
         tesseract.suspend()
 
@@ -199,7 +200,7 @@ def test_closing_ends_tesseract_and_keeps_no_empty_page(new_run, read):
 def test_page_past_the_time_limit_costs_only_itself(new_run):
     body = scan(printed(LETTER), printed([PROSE]))
     with new_run() as reader:
-        future = reader.submit(body, read_pdf(body, ""))
+        future = reader.submit(bytes_digest(body), body, read_pdf(body, ""))
         descendant(psutil.Process(), reads_a_page).parent().send_signal(signal.SIGPROF)
         assert future.result().page.text == PAGE_BREAK + PROSE
 
@@ -234,6 +235,11 @@ def test_import_reads_scans_in_folders_and_archives(workspace, exported, tmp_pat
     summary = pagesieve.import_pages(workspace, [tmp_path / "akten", tmp_path / "site.warc"])
     assert (summary.indexed, summary.relevant) == (2, 2)
     assert all("Bachmuschel" in page["text"] for page in exported().values())
+
+    # The text is kept until the last page that is made from it has gone.
+    for url, scans_left in zip(exported(), (1, 0), strict=True):
+        pagesieve.remove(workspace, url)
+        assert len(workspace.database.query("SELECT 1 FROM scan_texts")) == scans_left
 
 
 def test_scan_has_the_date_that_it_states(read):
