@@ -23,7 +23,6 @@ _TIMER_STEP_MILLISECONDS = 500
 # After an answer, a page gets so long to ask for the next thing.
 _QUIET_SECONDS = 0.2
 _POLL_SECONDS = 0.02
-_DATA_TYPES = ("xhr", "fetch")
 _ALLOW_ORIGIN = "access-control-allow-origin"
 _NO_CONTENT = 204  # A browser that gets this answer stays where it is.
 _SERIALISE = files(__package__).joinpath("serialise.js").read_text(encoding="utf-8")
@@ -128,7 +127,7 @@ class Tab:
             return Resource(200, {"content-type": "text/css", _ALLOW_ORIGIN: "*"}, b"")
 
         is_script = request.resource_type == "script"
-        if not is_script and request.resource_type not in _DATA_TYPES:
+        if not is_script and not _is_for_data(request):
             return None
         if request.method not in ("GET", "POST"):
             return None
@@ -159,10 +158,25 @@ class Tab:
             self._last_answer = time.monotonic()
             return source
 
-        is_this_page = request.frame == self._page.main_frame
-        if is_this_page and request.method == "GET" and not self._redirect:
+        if self._is_for_this_page(request) and request.method == "GET" and not self._redirect:
             self._redirect = request.url
         return Resource(_NO_CONTENT, {}, b"")
+
+    def _is_for_this_page(self, request: Request) -> bool:
+        try:
+            return request.frame == self._page.main_frame
+        except Error:  # A window that a script opens has no frame yet.
+            return False
+
+
+def _is_for_data(request: Request) -> bool:
+    """Recognise a script's request for data, also where `<link rel="preload">` makes it early.
+
+    Playwright calls that one "other", like icons and prefetched pages, which accept certain types.
+    """
+    if request.resource_type == "other":
+        return request.headers.get("accept") == "*/*"
+    return request.resource_type in ("xhr", "fetch")
 
 
 def _headers_of(resource: Resource) -> dict[str, str]:

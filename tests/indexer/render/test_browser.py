@@ -13,12 +13,12 @@ async def refuse(request):
     return None
 
 
-async def render(browser, script, markup=""):
+async def render(browser, script, markup="", load=refuse):
     """Return a page's HTML, or the reason for skipping it."""
     body = f"<body>{markup}<script>{script}</script>".encode()
     source = Resource(200, {"content-type": "text/html"}, body)
     try:
-        return (await browser.render("http://127.0.0.1/", source, [], refuse)).html
+        return (await browser.render("http://127.0.0.1/", source, [], load)).html
     except Skipped as skipped:
         return str(skipped)
 
@@ -39,6 +39,30 @@ def test_page_that_never_ends_or_fills_the_memory_costs_only_itself():
     endless, greedy, plain = asyncio.run(render_all())
     assert (endless, greedy) == ("took too long to render", "crashed the browser")
     assert b"<body>Bachlauf</body>" in plain
+
+
+def test_preloaded_data_reaches_the_script_and_nothing_else_is_loaded():
+    asked = []
+
+    async def load(request):
+        asked.append(request.url)
+        return Resource(200, {"content-type": "text/plain"}, b"Bachlauf")
+
+    async def render_one():
+        markup = """
+            <link rel="preload" as="fetch" crossorigin href="/data">
+            <link rel="prefetch" href="/next"><svg><use href="/icons.svg#tree"/></svg>"""
+        script = """
+            window.open('/popup');
+            fetch('/data').then(answer => answer.text()).then(text => document.body.append(text))"""
+        browser = Browser("pagesieve")
+        html = await render(browser, script, markup, load)
+        await browser.close()
+        return html
+
+    html = asyncio.run(render_one())
+    assert b"Bachlauf" in html and b"refresh" not in html
+    assert asked == ["http://127.0.0.1/data"]
 
 
 @pytest.mark.parametrize("program", ["chromium", "chromium-headless-shell"])
