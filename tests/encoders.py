@@ -78,10 +78,12 @@ class Mirror:
 
     def __init__(self, files, tls=None):
         self.downloads = []
+        self.paths = []
         mirror = self
 
         class Handler(BaseHTTPRequestHandler):
             def do_HEAD(self):
+                mirror.paths.append(self.path)
                 name = self.path.removeprefix(f"/{ENCODER.name}/resolve/{ENCODER.revision}/")
                 self.send_response(200 if name in files else 404)
                 self.send_header("X-Repo-Commit", ENCODER.revision)

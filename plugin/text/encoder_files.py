@@ -1,5 +1,6 @@
 """Which sentence encoder pagesieve uses, and where its files are."""
 
+import os
 import subprocess
 import sys
 import threading
@@ -36,6 +37,9 @@ _LEAST_SIZES = {
     "tokenizer.json": 9_000_000,
     "vocabulary.json": 3_000_000,
 }
+# The hub's client reads these as it is imported. Its telemetry would report on the user's
+# environment, and Xet has a TLS of its own, which does not trust the user's certificates.
+_HUB_SETTINGS = {"HF_HUB_DISABLE_TELEMETRY": "1", "HF_HUB_DISABLE_XET": "1"}
 _NO_FETCHING = threading.Event()
 
 
@@ -90,7 +94,9 @@ def _fetch() -> None:
 
     # -P keeps the workspace's files from shadowing modules.
     command = [sys.executable, "-P", "-m", "pagesieve.store.vectors.fetch"]
-    fetched = subprocess.run(command, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE)
+    fetched = subprocess.run(
+        command, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, env=os.environ | _HUB_SETTINGS
+    )
     if fetched.stdout:
         raise PagesieveError(Message.from_json(fetched.stdout))
     if fetched.returncode:

@@ -106,7 +106,6 @@ def _trust_our_certificates() -> None:
             verify=context, event_hooks=hooks, follow_redirects=True, timeout=None
         )
     )
-    huggingface_hub.constants.HF_HUB_DISABLE_XET = True  # That has a TLS of its own.
 
 
 def _download_file(name: str, folder: Path) -> None:

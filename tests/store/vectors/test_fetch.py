@@ -8,6 +8,7 @@ import sys
 import termios
 import time
 from contextlib import suppress
+from pathlib import Path
 
 import pytest
 import requests
@@ -49,6 +50,10 @@ def test_mirror_without_the_right_files_installs_nothing(shell, page, lose_encod
     with Mirror(files) as mirror:
         assert cause in shell.fails("classify", page, env={"HF_ENDPOINT": mirror.url})
     assert leftovers(cache) == []
+
+    # The hub's client has asked for nothing else, and has left no file of its own.
+    assert all(path.endswith("/config.json") for path in mirror.paths)
+    assert not list(Path(os.environ["HF_HOME"]).iterdir())
 
 
 def test_folder_with_a_missing_or_wrong_file_installs_nothing(
