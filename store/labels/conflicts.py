@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import combinations, permutations
+from itertools import combinations, product
 from typing import NamedTuple
 
 from pagesieve.store.labels.labels import Label
@@ -110,7 +110,7 @@ def _count_shared_pages(
 
 def _on_relevance(workspace: Workspace) -> Iterator[_Disagreement]:
     """Yield the pairs of sets of which one is labelled relevant, and the other irrelevant."""
-    for weak, strong in _pairs(workspace, "relevant"):
+    for weak, strong in combinations(_weakest_first(workspace, "relevant"), 2):
         if weak.label.relevant != strong.label.relevant:
             yield _Disagreement("relevant", winner=strong, loser=weak)
 
@@ -118,7 +118,7 @@ def _on_relevance(workspace: Workspace) -> Iterator[_Disagreement]:
 def _on_topics(workspace: Workspace) -> Iterator[_Disagreement]:
     """Yield the pairs of sets in which one list of topics would overrule the other."""
     topics = workspace.topics()
-    for weak, strong in _pairs(workspace, "topics"):
+    for weak, strong in _pairs_on_topics(_weakest_first(workspace, "topics")):
         weak_topics = set(weak.label.topics or ())
         strong_topics = set(topics.with_parents(strong.label.topics or ()))
         weak_is_pinned = "topics" in weak.label.pinned
@@ -137,11 +137,12 @@ def _on_topics(workspace: Workspace) -> Iterator[_Disagreement]:
 def _on_single_topics(workspace: Workspace) -> Iterator[_Disagreement]:
     """Yield the pairs in which one set gives single topics, and the other's list rules them out."""
     topics = workspace.topics()
-    sets = [_LabelledSet(page_set, label) for page_set, label in workspace.labels().labelled_sets()]
-    for ticked, listed in permutations(sets, 2):
-        if ticked.label.topics is not None or listed.label.topics is None:
-            continue
-        lacking = set(ticked.label.also_topics) - set(topics.with_parents(listed.label.topics))
+    sets = _weakest_first(workspace)
+    without_list = [labelled for labelled in sets if labelled.label.topics is None]
+    with_list = [labelled for labelled in sets if labelled.label.topics is not None]
+    for ticked, listed in product(without_list, with_list):
+        allowed = topics.with_parents(listed.label.topics or ())
+        lacking = set(ticked.label.also_topics) - set(allowed)
         if not lacking:
             continue
 
@@ -152,8 +153,22 @@ def _on_single_topics(workspace: Workspace) -> Iterator[_Disagreement]:
             yield _Disagreement("topics", winner=ticked, loser=listed)
 
 
-def _pairs(workspace: Workspace, aspect: str) -> Iterator[tuple[_LabelledSet, _LabelledSet]]:
-    """Pair each set that is judged in this aspect with each stronger one."""
-    weakest_first = workspace.labels().labelled_sets(aspect)
-    sets = [_LabelledSet(page_set, label) for page_set, label in weakest_first]
-    return combinations(sets, 2)
+def _weakest_first(workspace: Workspace, aspect: str | None = None) -> list[_LabelledSet]:
+    """List the sets that are judged in this aspect, or in any."""
+    labelled = workspace.labels().labelled_sets(aspect)
+    return [_LabelledSet(page_set, label) for page_set, label in labelled]
+
+
+def _pairs_on_topics(sets: Sequence[_LabelledSet]) -> Iterator[tuple[_LabelledSet, _LabelledSet]]:
+    """Pair each set with each stronger one, unless both only add topics.
+
+    InGrid's lists give thousands of sets that do.
+    """
+    only_adds = [bool(label.topics) and "topics" not in label.pinned for _, label in sets]
+    others = [position for position in range(len(sets)) if not only_adds[position]]
+
+    for weak in range(len(sets)):
+        partners = others if only_adds[weak] else range(len(sets))
+        for strong in partners:
+            if strong > weak:
+                yield sets[weak], sets[strong]
