@@ -11,11 +11,14 @@ VERSION = 1
 
 def run_key(sites: Sequence[Site]) -> str:
     """Return a key that is equal for crawls of the same sites with the same rules."""
-    text = ", ".join(_describe(site) for site in sites)
-    if len(sites) == 1:
-        text += ","  # The text is spelt like a Python tuple.
-    digest = hashlib.sha256(f"({text})".encode()).hexdigest()
-    return f"{VERSION}:{digest}"
+    # The text is spelt like a Python tuple. It is never whole, as each site repeats a long filter.
+    digest = hashlib.sha256(b"(")
+    for number, site in enumerate(sites):
+        if number:
+            digest.update(b", ")
+        digest.update(_describe(site).encode())
+    digest.update(b",)" if len(sites) == 1 else b")")
+    return f"{VERSION}:{digest.hexdigest()}"
 
 
 def _describe(site: Site) -> str:

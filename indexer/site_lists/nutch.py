@@ -53,7 +53,8 @@ def with_filter(found: SiteList, path: Path) -> SiteList:
             "{path} has no + rule, so it rejects every URL. End it with the line +.", path=path
         )
 
-    sites = tuple(replace(site, nutch_rules=tuple(rules)) for site in found.sites)
+    shared_rules = tuple(rules)
+    sites = tuple(replace(site, nutch_rules=shared_rules) for site in found.sites)
     return replace(found, sites=sites, unused=(*found.unused, *unused))
 
 

@@ -4,13 +4,14 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import msgspec
 
 from pagesieve.plugin.messages import Message
 from pagesieve.store.crawl.imported_rules import ingrid_reason, nutch_reason
+from pagesieve.store.crawl.nutch_filters import NutchFilters
 from pagesieve.store.database import Database
 from pagesieve.store.names import unknown
 from pagesieve.store.urls import BadUrl, SlowPattern, host_of, page_id, url_pattern
@@ -221,21 +222,22 @@ class Sites:
     def __init__(self, database: Database, index: str) -> None:
         self._database = database
         self._index = index
+        self._filters = NutchFilters(database)
 
     def all(self) -> list[Site]:
         """List the sites by name. Asking does not turn a folder into a workspace."""
         if not self._database.path.exists():
             return []
-        sql = "SELECT content FROM sites WHERE index_name = ? ORDER BY name"
+        sql = "SELECT content, nutch_filter FROM sites WHERE index_name = ? ORDER BY name"
         rows = self._database.query(sql, self._index)
-        return [msgspec.json.decode(content, type=Site) for (content,) in rows]
+        return [self._decoded(*row) for row in rows]
 
     def get(self, name: str) -> Site | None:
         if not self._database.path.exists():
             return None
-        sql = "SELECT content FROM sites WHERE index_name = ? AND name = ?"
+        sql = "SELECT content, nutch_filter FROM sites WHERE index_name = ? AND name = ?"
         rows = self._database.query(sql, self._index, name)
-        return msgspec.json.decode(rows[0][0], type=Site) if rows else None
+        return self._decoded(*rows[0]) if rows else None
 
     def find(self, name: str) -> Site:
         site = self.get(name)
@@ -246,11 +248,18 @@ class Sites:
 
     def add(self, site: Site) -> None:
         """Store a site, in place of any of the same name."""
-        content = msgspec.json.encode(site).decode()
-        sql = "INSERT OR REPLACE INTO sites VALUES (?, ?, ?)"
-        self._database.execute(sql, self._index, site.name, content)
+        content = msgspec.json.encode(replace(site, nutch_rules=())).decode()
+        nutch_filter = self._filters.add(site.nutch_rules) if site.nutch_rules else ""
+        sql = "INSERT OR REPLACE INTO sites VALUES (?, ?, ?, ?)"
+        self._database.execute(sql, self._index, site.name, content, nutch_filter)
 
     def remove(self, name: str) -> None:
         site = self.find(name)
         sql = "DELETE FROM sites WHERE index_name = ? AND name = ?"
         self._database.execute(sql, self._index, site.name)
+
+    def _decoded(self, content: str, nutch_filter: str) -> Site:
+        site = msgspec.json.decode(content, type=Site)
+        if not nutch_filter:
+            return site
+        return replace(site, nutch_rules=self._filters.rules(nutch_filter))

@@ -6,7 +6,8 @@ from hypothesis import strategies as st
 
 from pagesieve.store.crawl import imported_rules
 from pagesieve.store.crawl.java_regex import java_regex
-from pagesieve.store.crawl.sites import Scope, Site, start_url
+from pagesieve.store.crawl.sites import Scope, Site, Sites, start_url
+from pagesieve.store.database import Database
 from pagesieve.store.urls import page_id
 
 ROOT = "https://example.org/"
@@ -132,3 +133,19 @@ def test_an_ingrid_entry_is_a_prefix_or_a_regex(entry, matches, fails):
         f"excluded by the InGrid exclusion {entry}",
         "",
     ]
+
+
+def test_sites_share_one_copy_of_their_nutch_filter(tmp_path):
+    sites = Sites(Database(tmp_path / "workspace.db"), "pages")
+    stored = [
+        site("a", "a.example", nutch_rules=("-/intern/", "+.")),
+        site("b", "b.example", nutch_rules=("-/intern/", "+.")),
+        site("c", "c.example", nutch_rules=("+.",)),
+        site("d", "d.example"),
+    ]
+    for each in stored:
+        sites.add(each)
+
+    read = sites.all()
+    assert read == stored and sites.get("c") == stored[2]
+    assert read[0].nutch_rules is read[1].nutch_rules
