@@ -89,7 +89,8 @@ class Sets:
             if not inserted:
                 raise _name_is_taken(name)
 
-            page_set = self.find(index, name)
+            [(set_id,)] = self._database.query("SELECT last_insert_rowid()")
+            page_set = PageSet(set_id, index, name, rule)
             rows = ((page_set.id, page) for page in pages)
             self._database.execute_many("INSERT OR IGNORE INTO set_pages VALUES (?, ?)", rows)
         return page_set
