@@ -40,11 +40,11 @@ class FieldsSettings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     id: str = ""
     """In another tool's index: the field that Solr knows a page by. Empty for its uniqueKey."""
     url: str = "url"
-    """There, the stored field with a page's URL."""
+    """In another tool's index: the stored field with a page's URL."""
     title: str = "title"
-    """There, the stored field with its title. Empty if there is none."""
+    """In another tool's index: the stored field with a page's title. Empty if there is none."""
     text: str = "content"
-    """There, the stored field with its text."""
+    """In another tool's index: the stored field with a page's text."""
 
 
 class WebSettings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
@@ -61,11 +61,11 @@ class WebSettings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     accessibility: _Link = ""
     """The URL of the accessibility statement."""
     language: Literal["de", "en"] = "de"
-    """For visitors whose browser asks for neither."""
+    """The portal's language for visitors whose browser asks for neither German nor English."""
     time_zone: str = "Europe/Berlin"
     """The zone in which days are shown and filtered, by the command and the API too."""
     public: bool = True
-    """False closes search, too, to all but members."""
+    """False lets only those search who have signed in."""
     public_metrics: bool = False
     """True opens /metrics to anybody. Else it takes an operator's token."""
     url: _PortalUrl = ""
@@ -195,8 +195,16 @@ def _unreadable(path: Path, error: Exception) -> PagesieveError:
     """Build the error for a bad file. If a setting is in the wrong section, say where it goes."""
     text = str(error).replace("`$.", "`")  # msgspec calls the whole file $.
     cause = _reworded(text)
+
+    def is_misplaced(settings: type[msgspec.Struct]) -> bool:
+        return any(f"unknown field `{name}`" in text for name in settings.__struct_fields__)
+
+    if is_misplaced(Settings):
+        return PagesieveError(
+            "{path} cannot be read: {cause}. Put it above all headings.", path=path, cause=cause
+        )
     for section, settings in (("crawl", CrawlSettings), ("web", WebSettings)):
-        if any(f"unknown field `{name}`" in text for name in settings.__struct_fields__):
+        if is_misplaced(settings):
             return PagesieveError(
                 "{path} cannot be read: {cause}. Put it under [{section}].",
                 path=path,
@@ -207,10 +215,17 @@ def _unreadable(path: Path, error: Exception) -> PagesieveError:
 
 
 def _reworded(text: str) -> str | Message:
-    """Put the two commonest of msgspec's errors into the user's words."""
+    """Put the commonest of msgspec's errors into the user's words."""
     unknown_field = re.fullmatch(r"Object contains unknown field (.*)", text, re.DOTALL)
     if unknown_field:
         return Message("there is no setting {setting}", setting=unknown_field[1])
+
+    repeated = re.fullmatch(r"Cannot declare \('(\w+)',\) twice .*", text)
+    if repeated:
+        return Message(
+            "the heading [{section}] is there twice, so put its settings under one",
+            section=repeated[1],
+        )
 
     bad_url = re.fullmatch(r"Expected `str` matching regex .* - at (.*)", text)
     if bad_url:

@@ -2,6 +2,7 @@
 
 from pagesieve.store.batches import in_batches
 from pagesieve.store.scans import ScanSources
+from pagesieve.store.solr.fields import IndexedPage
 from pagesieve.store.solr.index import Index
 from pagesieve.store.workspace import Workspace
 
@@ -13,7 +14,7 @@ def erase_unused_scans(workspace: Workspace, index: Index) -> None:
     """
     sources = ScanSources(workspace.database, index.name)
     made = sources.page_digests()
-    indexed = {}
+    indexed: dict[str, IndexedPage] = {}
     for urls in in_batches(list(made)):
         indexed |= index.get(urls)
 

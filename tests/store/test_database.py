@@ -86,7 +86,15 @@ def test_crawl_table_of_format_6_keeps_its_rows_and_digests(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("text", "cause"), [("solar = 1", "solar"), ("[crawl]\ndelay = -1", "delay"), ("=", "line 1")]
+    ("text", "cause"),
+    [
+        ("solar = 1", "solar"),
+        ("[crawl]\ndelay = -1", "delay"),
+        ("=", "line 1"),
+        ("delay = 2", r"under \[crawl\]"),
+        ('[web]\nsolr_memory = "2g"', "above all headings"),
+        ("[crawl]\ndelay = 2\n[crawl]\nocr_minutes = 0", r"\[crawl\] is there twice"),
+    ],
 )
 def test_fault_in_the_settings_is_named(tmp_path, text, cause):
     (tmp_path / "pagesieve.toml").write_text(text)

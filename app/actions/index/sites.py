@@ -8,8 +8,10 @@ from msgspec import UNSET, UnsetType
 from pagesieve.app.actions.arguments import listed
 from pagesieve.app.actions.index.site_editor import SiteEditor
 from pagesieve.plugin.errors import PagesieveError
+from pagesieve.plugin.messages import Message
 from pagesieve.store.crawl.site_change import SiteChange
 from pagesieve.store.crawl.sites import Site, Sites
+from pagesieve.store.progress import Notice
 from pagesieve.store.workspace import Workspace
 
 
@@ -61,6 +63,15 @@ def add_site(
         )
         site = editor.change(site, change)
         editor.store(site)
+
+    if lost := _lost_rules(old, site):
+        message = Message(
+            "The site {name!r} no longer has: {rules}. To keep a site's rules, change it with"
+            " `sites set`.",
+            name=name,
+            rules=", ".join(lost),
+        )
+        workspace.progress(Notice(message))
     return site
 
 
@@ -85,18 +96,20 @@ def set_site(
     workspace: Workspace,
     name: str,
     *,
+    urls: Sequence[str] | UnsetType = UNSET,
     display_name: str | UnsetType = UNSET,
     provider: str | UnsetType = UNSET,
     delay: float | UnsetType | None = UNSET,
     every_days: float | UnsetType = UNSET,
     from_web: bool = False,
 ) -> Site:
-    """Change what is given of a site's display name, provider, delay and period.
+    """Change what is given of a site's start URLs, display name, provider, delay and period.
 
     "" clears a text, None the delay, and 0 the period. With `from_web`, a new delay cannot be
     below that of the settings.
     """
     change = SiteChange(
+        starts=UNSET if urls is UNSET else listed(urls),
         display_name=display_name,
         provider=provider,
         delay=delay,
@@ -122,6 +135,19 @@ def list_sites(workspace: Workspace) -> list[Site]:
 def remove_site(workspace: Workspace, name: str) -> None:
     """Forget a site's definition. Its pages stay."""
     _sites(workspace).remove(name)
+
+
+def _lost_rules(old: Site, new: Site) -> list[str]:
+    """List the rules that a site had and now lacks, by the options that give them."""
+    lost = [f"--include {pattern}" for pattern in old.include if pattern not in new.include]
+    lost += [f"--exclude {pattern}" for pattern in old.exclude if pattern not in new.exclude]
+    if old.render and not new.render:
+        lost.append("--render")
+    if old.nutch_rules:
+        lost.append("--filter (Nutch)")
+    lost += [f"limit {pattern} (InGrid)" for pattern in old.ingrid_limits]
+    lost += [f"exclude {pattern} (InGrid)" for pattern in old.ingrid_exclusions]
+    return lost
 
 
 def _change_site(workspace: Workspace, name: str, change: SiteChange, from_web: bool) -> Site:

@@ -37,10 +37,10 @@ def review(
         list[str] | None, Option(help="This URL's label is right: pin it. Repeatable.")
     ] = None,
     move: Annotated[
-        list[str] | None, Option(help="It is wrong: pin the opposite. Repeatable.")
+        list[str] | None, Option(help="This URL's label is wrong: pin the opposite. Repeatable.")
     ] = None,
     remove: Annotated[
-        list[str] | None, Option(help="Take the page out of training. Repeatable.")
+        list[str] | None, Option(help="Take this URL out of training. Repeatable.")
     ] = None,
 ) -> None:
     """List likely wrong labels, and the pages most worth a label."""

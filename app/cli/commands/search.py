@@ -19,7 +19,8 @@ _DAY = ["%Y-%m-%d"]
 def search(
     run: Run,
     words: Annotated[
-        list[str] | None, Argument(help='Words, "phrases" and -exclusions. None finds every page.')
+        list[str] | None,
+        Argument(help='Words, "phrases" and -exclusions. Without any, it lists every page.'),
     ] = None,
     strict: Annotated[
         bool, Option("--strict", help="Only pages that hold all the words, and no similar ones.")

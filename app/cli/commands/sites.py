@@ -18,16 +18,14 @@ from pagesieve.plugin.errors import PagesieveError
 if TYPE_CHECKING:
     from pagesieve.store.crawl.sites import Site
 
-commands = group("sites", "Name the sites that a bare `crawl` visits.")
+commands = group("sites", "Name the sites that `crawl` visits.")
 
 _DisplayName = Annotated[str | None, Option(help="What visitors see in place of its name.")]
 _Provider = Annotated[str | None, Option(help="Who publishes it. Visitors can filter by this.")]
 _Delay = Annotated[
     str | None, Option(help="Seconds between requests to one host, in place of the setting.")
 ]
-_Every = Annotated[
-    str | None, Option(help="How often a bare `crawl` visits it, such as 7d or 12h.")
-]
+_Every = Annotated[str | None, Option(help="How often it is due for a crawl, such as 7d or 12h.")]
 
 
 @command(commands, "add")
@@ -68,15 +66,20 @@ def add_site(
 def set_site(
     run: Run,
     name: str,
+    start: Annotated[
+        list[str] | None, Option(help="A start URL, in place of the old ones. Repeatable.")
+    ] = None,
     display_name: _DisplayName = None,
     provider: _Provider = None,
     delay: _Delay = None,
     every: _Every = None,
 ) -> None:
-    """Change a site's display name, provider, delay or period. An empty value ("") clears one."""
+    """Change some values of a site, and keep the rest. An empty value ("") clears one."""
     details = _given_details(display_name, provider, delay, every)
+    if start:
+        details["urls"] = start
     if not details:
-        raise PagesieveError("Give --display-name, --provider, --delay or --every.")
+        raise PagesieveError("Give --start, --display-name, --provider, --delay or --every.")
     site = pagesieve.set_site(run.workspace, name, **details)
     run.show(site, format_site)
 

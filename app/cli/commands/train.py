@@ -36,7 +36,9 @@ def train(
     precision: Annotated[
         float | None, Option(help="Set the threshold of relevance to reach this precision.")
     ] = None,
-    recall: Annotated[float | None, Option(help="Set it to reach this recall.")] = None,
+    recall: Annotated[
+        float | None, Option(help="Set the threshold of relevance to reach this recall.")
+    ] = None,
     clean: Annotated[
         bool, Option("--clean", help="Leave out pages whose label is very likely wrong.")
     ] = False,

@@ -36,6 +36,9 @@ _ADVICE = {
 
 def format_crawl(summary: CrawlSummary) -> str:
     """Say what a crawl has indexed, what it has left out or kept, and what remains to do."""
+    if summary.not_due and not (summary.fetched or summary.indexed or summary.failure):
+        return f"Nothing was crawled. Not due: {abridged(summary.not_due)}."
+
     tried = "Resumed, and tried" if summary.resumed else "Tried"
     work = (
         f"{tried} {counted(summary.fetched, 'URL')} in {summary.seconds:,.1f} s,"
@@ -103,7 +106,7 @@ def format_removal(removal: Removal) -> str:
 
 def format_encode(summary: EncodeSummary) -> str:
     lines = [
-        f"Encoded {counted(summary.encoded, 'text')} in {summary.seconds:,.1f} s."
+        f"Encoded {counted(summary.encoded, 'new text')} in {summary.seconds:,.1f} s."
         f" Pages with a vector: {summary.pages:,}."
     ]
     if summary.written:
@@ -155,8 +158,8 @@ def _empty_shells(site: str, shells: EmptyShells) -> str:
 def _held_back(pages_by_site: Mapping[str, int]) -> str:
     sites = ", ".join(f"{site} ({counted(pages)})" for site, pages in pages_by_site.items())
     return (
-        f"Held back a mass loss on {sites}: these pages are gone, or show a notice in place of"
-        " their text, and stay as they were. If that is meant, use --allow-removals."
+        f"Many pages are gone, or show a notice in place of their text, on {sites}."
+        " They stay in the index as they were. To let them go, add --allow-removals."
     )
 
 

@@ -19,7 +19,8 @@ if TYPE_CHECKING:
 def format_overview(overview: Overview) -> str:
     """Show an index's size, and its pages by site, topic and model."""
     headline = (
-        f"{overview.index}: {counted(overview.pages)}, {overview.relevant:,} of them relevant."
+        f"The index {overview.index!r} has {counted(overview.pages)},"
+        f" {overview.relevant:,} of them relevant."
     )
     if overview.stale:
         headline += (

@@ -35,7 +35,9 @@ def format_sample_report(report: SampleReport) -> str:
 
     lines = [headline]
     for name, estimate in (("precision", report.precision), ("recall", report.recall)):
-        if estimate:
+        if estimate and estimate.low == estimate.high:  # Every page that counts has an answer.
+            lines.append(f"{name} {estimate.value:.3f}")
+        elif estimate:
             interval = f"95% interval {estimate.low:.3f} to {estimate.high:.3f}"
             lines.append(f"{name} {estimate.value:.3f} ({interval})")
         else:

@@ -116,7 +116,7 @@ def _share_of_meaning(verdict: Verdict | Explanation, other_language: bool) -> s
         return f"{line}; the page is in another language, so meaning alone judged it"
     if not verdict.words:
         return f"{line}; no word to show, as for a page in another language"
-    return f"{line}, added to what the words gave"
+    return f"{line}, added to the words' weights"
 
 
 def _near_page_lines(page: NearPage) -> list[str]:

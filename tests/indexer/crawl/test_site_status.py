@@ -15,6 +15,7 @@ from web_app import assert_accessible, finished, said
 from websites import Answer, articles, html, moved, prose
 
 import pagesieve
+from pagesieve.app.cli.output.indexing import format_crawl
 from pagesieve.indexer.crawl.plan import CrawlSummary
 from pagesieve.indexer.crawl.site_health import SiteVisits
 from pagesieve.store.crawl.history import KEPT, SiteCrawl, SiteHistory
@@ -295,6 +296,10 @@ def test_site_that_was_not_crawled_to_its_end_is_judged_by_its_new_urls(
     visits = SiteVisits(good=good, waiting=100, waited_in_vain=waited_in_vain)
     visits.count(CrawlRow("https://stadt.example/1", "stadt", state, reason), 5, True)
     assert visits.judge([])[1] == cause
+
+
+def test_crawl_with_no_site_due_says_only_that():
+    assert format_crawl(CrawlSummary(not_due=["stadt"])) == "Nothing was crawled. Not due: stadt."
 
 
 def test_members_dead_page_does_not_fail_a_night_in_which_no_site_is_due():

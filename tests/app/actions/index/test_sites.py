@@ -54,6 +54,23 @@ def test_a_bad_site_is_refused(offline, name, urls, cause):
         pagesieve.add_site(offline, name, urls)
 
 
+def test_a_site_that_moves_keeps_its_rules(shell):
+    shell("sites", "add", "town", "old.example", "--exclude", "/intern/")
+    moved = shell("sites", "set", "town", "--start", A, "--start", B)
+    assert moved == f"town: {A} {B}\n  exclude /intern/\n"
+
+
+def test_adding_a_site_again_names_the_rules_that_it_loses(tmp_path):
+    said = []
+    workspace = pagesieve.Workspace(tmp_path, progress=said.append)
+    pagesieve.add_site(workspace, "town", A, exclude=["/intern/", "/druck/"], render=True)
+    assert not said
+
+    pagesieve.add_site(workspace, "town", B, exclude=["/druck/"])
+    (notice,) = said
+    assert "no longer has: --exclude /intern/, --render." in str(notice.step)
+
+
 def test_details_are_set_changed_and_cleared_one_by_one(shell):
     shell(
         "sites", "add", "town", A, "--display-name", "Stadt  A", "--delay", "1,5", "--every", "7d"
@@ -64,7 +81,7 @@ def test_details_are_set_changed_and_cleared_one_by_one(shell):
         "  provider Land",
         "  every 7d",
     ]
-    assert "Give --display-name" in shell.fails("sites", "set", "town")
+    assert "Give --start, --display-name" in shell.fails("sites", "set", "town")
 
 
 @pytest.mark.parametrize(

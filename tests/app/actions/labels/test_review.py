@@ -58,6 +58,15 @@ def test_sample_reports_once_it_is_labelled(workspace, fill, shell):
     assert "95% interval" in shell("sample", "report", "check")
 
 
+def test_sample_of_all_pages_has_no_interval(workspace, fill, shell):
+    pages = {page["url"]: page for page in labelled_pages(30)}
+    fill(unlabelled(pages.values()))
+    pagesieve.draw_sample(workspace, "check", size=30)
+    fill(pages.values())
+    report = shell("sample", "report", "check")
+    assert "precision 1.000" in report and "interval" not in report
+
+
 @pytest.mark.parametrize("skew", [1, 2])
 def test_intervals_cover_the_truth(skew):
     chance, covered = np.random.default_rng(0), []
