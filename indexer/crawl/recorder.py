@@ -213,7 +213,8 @@ class Recorder:
         fresh = [
             outcome for outcome in outcomes if outcome.page and outcome.row.url not in kept_out
         ]
-        duplicates = self._merge_duplicates(fresh, visited=rows.keys())
+        unchanged = {outcome.row.url for outcome in outcomes if outcome.unchanged}
+        duplicates = self._merge_duplicates(fresh, changed=rows.keys() - unchanged)
 
         added = []
         judged = []
@@ -229,7 +230,7 @@ class Recorder:
         written = write_pages(self._workspace, self._index, self._model.id, judged)
         leaving = [outcome.row.url for outcome in outcomes if outcome.reason_to_leave]
         deleted = delete_pages(self._workspace, self._index, [*leaving, *duplicates, *kept_out])
-        decisions = written.decisions | self._judge_unchanged(outcomes)
+        decisions = written.decisions | self._judge_unchanged(outcomes, duplicates)
 
         left_out = dict.fromkeys(duplicates, DUPLICATE)
         left_out |= dict.fromkeys(kept_out, REMOVED)
@@ -243,20 +244,23 @@ class Recorder:
         self._summary.written += written.changed
         self._summary.removed += deleted
 
-    def _merge_duplicates(self, fresh: Sequence[Outcome], visited: Collection[str]) -> set[str]:
+    def _merge_duplicates(self, fresh: Sequence[Outcome], changed: Collection[str]) -> set[str]:
         """Return the URLs, of these pages or of indexed ones, that give way to another."""
         rows = [outcome.row for outcome in fresh]
-        rivals = self._indexed_twins(rows, visited)
+        rivals = self._indexed_twins(rows, changed)
         leaving = self._run.leaving([row.url for row in rivals])
 
         pairs = find_duplicates(rows + rivals, leaving)
         self._move_tracker.follow_duplicates(self._index, pairs)
         return {duplicate.url for duplicate, _ in pairs}
 
-    def _indexed_twins(self, rows: Sequence[CrawlRow], visited: Collection[str]) -> list[CrawlRow]:
-        """Return the other pages that have the text of one of these, in Solr as in the table."""
+    def _indexed_twins(self, rows: Sequence[CrawlRow], changed: Collection[str]) -> list[CrawlRow]:
+        """Return the other pages that have the text of one of these, in Solr as in the table.
+
+        For the `changed` URLs, both are out of date.
+        """
         same_text = self._table.indexed_with([row.own_digest for row in rows])
-        candidates = [row for row in same_text if row.url not in visited]
+        candidates = [row for row in same_text if row.url not in changed]
         in_solr = self._index.get([row.url for row in candidates])
 
         twins = []
@@ -266,14 +270,16 @@ class Recorder:
                 twins.append(row)
         return twins
 
-    def _judge_unchanged(self, outcomes: Sequence[Outcome]) -> dict[str, Decision]:
+    def _judge_unchanged(
+        self, outcomes: Sequence[Outcome], deleted: Collection[str]
+    ) -> dict[str, Decision]:
         """Return decisions on unchanged pages. Renew another model's, and add lacking vectors."""
         adds_vectors = can_add_vectors(self._index)
         decisions = {}
         stale = []
         for outcome in outcomes:
             indexed = outcome.indexed
-            if outcome.unchanged and indexed:
+            if outcome.unchanged and indexed and indexed.page.url not in deleted:
                 decisions[indexed.page.url] = indexed.decision
                 needs_vector = adds_vectors and lacks_vector(indexed, indexed.decision)
                 if needs_vector or indexed.decision.model != self._model.id:

@@ -62,3 +62,11 @@ def test_unchanged_copy_gives_way_once_its_canonical_page_answers(crawl, website
 
     website.pages["/1"] = html(word(1))
     assert crawl() == town - {"/2"}
+
+
+@pytest.mark.parametrize("served", [tagged, Answer], ids=["304", "same bytes"])
+def test_unchanged_page_and_its_new_twin_are_one_page(crawl, website, served):
+    website.pages = {"/": html("Start", "", "/artikel/1"), "/artikel/1": served(html(word(1)))}
+    crawl()
+    website.pages |= {"/": html("Start", "", "/artikel/1", "/a"), "/a": html(word(1))}
+    assert crawl() == {"/", "/a"}
