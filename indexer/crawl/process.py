@@ -7,10 +7,8 @@ import os
 import pickle
 import sqlite3
 import sys
-import threading
 import time
 from collections.abc import Callable
-from contextlib import suppress
 
 from pagesieve.indexer.extract.reader_pool import Readers
 from pagesieve.plugin.errors import PagesieveError
@@ -27,6 +25,7 @@ _SWITCH_SECONDS = 0.0015
 
 def main() -> None:
     """Crawl, and send the parent pickles: progress, then the summary or an error."""
+    gc.disable()  # Collections would take a fifth of the time for imports, and free nothing.
     to_parent = sys.stdout.buffer
     sys.stdout = sys.stderr  # A stray print must not get between the pickles.
 
@@ -50,9 +49,7 @@ def _crawl(readers: Readers, send: Callable[[object], None]) -> object:
     """Run the spider. Returns its summary or error, or None if it could not be made."""
     started = time.time()
 
-    _load_encoder_early()
-
-    # These load while the readers and the encoder start.
+    # These load while the readers start.
     from scrapy.crawler import AsyncCrawlerProcess
 
     from pagesieve.indexer.crawl.scrapy_settings import scrapy_settings
@@ -75,6 +72,7 @@ def _crawl(readers: Readers, send: Callable[[object], None]) -> object:
     logging.disable(logging.INFO)  # Or Scrapy makes two records a page, only to drop them.
     gc.freeze()  # What has been loaded so far stays, so collections need not look at it.
     gc.set_threshold(_GC_THRESHOLD)
+    gc.enable()
     sys.setswitchinterval(_SWITCH_SECONDS)
     _wait_for_second_after(started)
     process.start(install_signal_handlers=False)
@@ -82,22 +80,6 @@ def _crawl(readers: Readers, send: Callable[[object], None]) -> object:
     if isinstance(crawler.spider, SiteSpider):
         return crawler.spider.result
     return None
-
-
-def _load_encoder_early() -> None:
-    """Have an installed encoder loaded on the core that would idle during the imports.
-
-    Even a model of words alone needs it for the vectors of relevant pages.
-    """
-    from pagesieve.plugin.text.encoder import load_encoder
-    from pagesieve.plugin.text.encoder_files import is_installed
-
-    def load() -> None:
-        with suppress(PagesieveError):  # The first page that needs it meets the same error.
-            load_encoder()
-
-    if is_installed():
-        threading.Thread(target=load, daemon=True).start()
 
 
 def _wait_for_second_after(started: float) -> None:
