@@ -1,3 +1,4 @@
+import gc
 import json
 import os
 import secrets
@@ -19,6 +20,8 @@ from pagesieve.store.solr.server import successor_name
 os.environ.update(OPENBLAS_NUM_THREADS="1", OMP_NUM_THREADS="1")
 # The tests start hundreds of commands, and each would compile the whole package anew.
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+# A worker holds millions of objects, which each full collection would walk.
+gc.set_threshold(100_000)
 # A shell's background job ignores Ctrl-C, and so would the commands that the tests interrupt.
 signal.signal(signal.SIGINT, signal.default_int_handler)
 

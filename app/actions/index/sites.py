@@ -65,12 +65,7 @@ def add_site(
         editor.store(site)
 
     if lost := _lost_rules(old, site):
-        message = Message(
-            "The site {name!r} no longer has: {rules}. To keep a site's rules, change it with"
-            " `sites set`.",
-            name=name,
-            rules=", ".join(lost),
-        )
+        message = Message("The site {name!r} no longer has: {rules}.", name=name, rules=lost)
         workspace.progress(Notice(message))
     return site
 
@@ -137,7 +132,7 @@ def remove_site(workspace: Workspace, name: str) -> None:
     _sites(workspace).remove(name)
 
 
-def _lost_rules(old: Site, new: Site) -> list[str]:
+def _lost_rules(old: Site, new: Site) -> str:
     """List the rules that a site had and now lacks, by the options that give them."""
     lost = [f"--include {pattern}" for pattern in old.include if pattern not in new.include]
     lost += [f"--exclude {pattern}" for pattern in old.exclude if pattern not in new.exclude]
@@ -147,7 +142,7 @@ def _lost_rules(old: Site, new: Site) -> list[str]:
         lost.append("--filter (Nutch)")
     lost += [f"limit {pattern} (InGrid)" for pattern in old.ingrid_limits]
     lost += [f"exclude {pattern} (InGrid)" for pattern in old.ingrid_exclusions]
-    return lost
+    return ", ".join(lost)
 
 
 def _change_site(workspace: Workspace, name: str, change: SiteChange, from_web: bool) -> Site:

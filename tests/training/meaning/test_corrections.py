@@ -14,5 +14,5 @@ def test_weights_reach_the_mode_however_sure_and_wrong_the_model_is(seed, size, 
     margins = chance.normal(size=size) * sureness
     targets = chance.integers(2, size=size).astype(float)
 
-    weights = _likeliest_weights(covariance, margins, targets)
+    weights = _likeliest_weights(covariance, margins, targets, start=np.zeros(size))
     assert np.allclose(weights, targets - expit(margins + covariance @ weights), atol=0.02)

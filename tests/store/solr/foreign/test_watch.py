@@ -96,11 +96,12 @@ def test_nutchs_pages_are_judged_across_a_crash_of_solr(tmp_path, nutch_schema):
             assert not judged(core)[town_hall["id"]]["relevant"]
             send_uncommitted(server, "nutch", [town_hall | {"title": FLOOD, "content": FLOOD}])
             until(lambda: judged(core).get(town_hall["id"], {}).get("relevant"))
-            until(lambda: len(judged(core)) == 41)
+            # Killed in the middle of a commit, Solr itself may lose the last five pages.
+            until(lambda: judged(core).keys() == core.find().keys())
 
         assert "keeps trying" in said[1]
         assert said[2:] == ["The watch works again."]
-        assert len(core.find("host:example")) == 41
+        assert len(core.find("host:example")) == len(core.find()) >= 36
         (job,) = pagesieve.list_jobs(core.workspace)
         assert (job.action, job.state) == ("watch", "cancelled")
         assert pagesieve.rescore(core.workspace).written == 0
