@@ -8,7 +8,6 @@ from msgspec import UNSET, UnsetType
 from pagesieve.app.actions.arguments import listed
 from pagesieve.app.actions.index.site_editor import SiteEditor
 from pagesieve.plugin.errors import PagesieveError
-from pagesieve.plugin.messages import Message
 from pagesieve.store.crawl.site_change import SiteChange
 from pagesieve.store.crawl.sites import Site, Sites
 from pagesieve.store.progress import Notice
@@ -65,8 +64,7 @@ def add_site(
         editor.store(site)
 
     if lost := _lost_rules(old, site):
-        message = Message("The site {name!r} no longer has: {rules}.", name=name, rules=lost)
-        workspace.progress(Notice(message))
+        workspace.progress(Notice(f"The site {name!r} no longer has: {lost}."))
     return site
 
 
