@@ -32,7 +32,7 @@ from pagesieve.plugin.starter import STARTER
 from pagesieve.plugin.text.blacklist import BlockedWords
 from pagesieve.plugin.text.counts import Counts, Flags, Floats, count_pages
 from pagesieve.plugin.text.encoder import VectorSource, encode, load_encoder
-from pagesieve.plugin.text.features import Keys, text_keys
+from pagesieve.plugin.text.features import Keys, are_among, text_keys
 from pagesieve.plugin.text.passages import cut_to_opening
 from pagesieve.plugin.text.words import count_words
 from pagesieve.plugin.verdict import Evidence, Verdict
@@ -166,11 +166,11 @@ class Model:
 
     def has_learned(self, urls: Sequence[str]) -> Flags:
         """Flag the URLs that it or a base of it learned from."""
-        return np.isin(text_keys(urls), self.learned_keys())
+        return are_among(text_keys(urls), self.learned_keys())
 
     def has_consulted(self, urls: Sequence[str]) -> Flags:
         """Flag the URLs that helped to choose one of its dictionaries, but were not learned."""
-        consulted = np.isin(text_keys(urls), self.consulted_keys())
+        consulted = are_among(text_keys(urls), self.consulted_keys())
         return consulted & ~self.has_learned(urls)
 
     def classify(self, pages: Iterable[Page], words: int = 10) -> list[Verdict]:

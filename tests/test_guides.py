@@ -21,7 +21,7 @@ NEW_SUBJECT = "start-a-new-subject"
 def town(workspace):
     """Stands in for the guides' website."""
     with (workspace.folder / "pagesieve.toml").open("a") as settings:
-        settings.write("[crawl]\ndelay = 0\n")
+        settings.write("[crawl]\ndelay = 0\n")  # For the examples, which open the workspace anew.
     with serve_town() as url:
         yield url
 
@@ -32,7 +32,7 @@ def sections_with_commands(page):
 
 
 def test_trainers_guide_runs_from_top_to_bottom(workspace, town, capsys):
-    pagesieve.crawl(workspace, [town])
+    pagesieve.crawl(workspace, [town], delay=0)
     printed = {}
     for section in sections_with_commands("trainer.md"):
         if section != NEW_SUBJECT:  # That one asks for a new workspace.
@@ -50,7 +50,7 @@ def test_trainers_guide_runs_from_top_to_bottom(workspace, town, capsys):
 
 
 def test_new_subject_starts_from_a_sentence(workspace, town):
-    pagesieve.crawl(workspace, [town])
+    pagesieve.crawl(workspace, [town], delay=0)
     follow("trainer.md#start-from-a-sentence", workspace.folder, {EXAMPLE_SITE: town})
     assert pagesieve.get_model(workspace, "sport").topics == ()
     assert pagesieve.get_model(workspace).name == "sport-2"

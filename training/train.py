@@ -12,6 +12,7 @@ from pagesieve.plugin.model import Model
 from pagesieve.plugin.model_part import RELEVANCE
 from pagesieve.plugin.text.blacklist import BlockedWords
 from pagesieve.plugin.text.counts import Flags, Rows
+from pagesieve.plugin.text.features import are_among
 from pagesieve.store.labels.topics import Topics
 from pagesieve.store.progress import Progress
 from pagesieve.training.calibration.blend import MANY_YES, Blend
@@ -314,7 +315,8 @@ def _with_ancestry(run: TrainingRun) -> TrainingRun:
     keys = [base.seen_keys()] if base else []
     if base is None or base.id != model.id:
         keys.append(run.pages.keys())
-    also_learned = np.setdiff1d(np.concatenate(keys), model.seen_keys())
+    inherited = np.concatenate(keys)
+    also_learned = np.unique(inherited[~are_among(inherited, model.seen_keys())])
     model = replace(model, also_learned=also_learned)
     return replace(run, held_out=replace(run.held_out, model=model))
 

@@ -65,6 +65,12 @@ def text_keys(texts: Sequence[str]) -> Keys:
     return keys
 
 
+def are_among(keys: Keys, known: Keys) -> Flags:
+    """Flag the keys that are known. On a model's many keys, `np.isin` takes far longer."""
+    _, is_known = _look_up(keys, np.sort(known))
+    return is_known
+
+
 def _values(rows: Rows, word_count: int) -> NDArray[np.float32]:
     """Give each feature its value. `rows` has the position of each feature's word."""
     feature_counts = np.bincount(rows, minlength=word_count)

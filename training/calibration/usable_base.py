@@ -10,7 +10,7 @@ from pagesieve.plugin.judgements import log_odds_of
 from pagesieve.plugin.model import Model
 from pagesieve.plugin.model_part import RELEVANCE, ModelPart
 from pagesieve.plugin.text.counts import Floats
-from pagesieve.plugin.text.features import Keys
+from pagesieve.plugin.text.features import Keys, are_among
 from pagesieve.training.data.examples import UNJUDGED, Examples
 from pagesieve.training.data.page_identity import Identities
 
@@ -70,7 +70,7 @@ def without_corrections_from(base: Model, pages: Keys) -> Model:
     """Drop the corrections that were learned from these pages, whose labels may be gone."""
     kept = []
     for correction in base.corrections:
-        if np.isin(correction.words.learned, pages).mean() <= 1 / 2:
+        if are_among(correction.words.learned, pages).mean() <= 1 / 2:
             kept.append(correction)
     return replace(base, corrections=tuple(kept))
 

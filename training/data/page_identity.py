@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 
 from pagesieve.plugin.text.counts import Counts, Flags, Rows
-from pagesieve.plugin.text.features import Keys, text_keys
+from pagesieve.plugin.text.features import Keys, are_among, text_keys
 
 FormerAddresses = Mapping[str, Sequence[str]]
 """The earlier URLs of each page that has moved, by its present URL."""
@@ -71,7 +71,7 @@ class Identities:
                 rows.append(row)
                 addresses.append(address)
 
-        is_known = np.isin(text_keys(addresses), known)
+        is_known = are_among(text_keys(addresses), known)
         known_rows = np.array(rows, np.intp)[is_known]
         found = np.zeros(len(self.urls), bool)
         found[known_rows] = True
@@ -81,6 +81,6 @@ class Identities:
         """Flag the pages that are known by address or by text, and their twins."""
         by_address = self.with_address_in(known)
         known_texts = np.concatenate([known, self.texts[by_address]])
-        by_text = np.isin(self.texts, known_texts) & (self.texts != NO_TEXT)
+        by_text = are_among(self.texts, known_texts) & (self.texts != NO_TEXT)
         found: Flags = by_address | by_text
         return found

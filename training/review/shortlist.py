@@ -15,7 +15,7 @@ from pagesieve.plugin.model import Model
 from pagesieve.plugin.model_part import RELEVANCE
 from pagesieve.plugin.scorers.linear import LinearScorer
 from pagesieve.plugin.text.counts import Flags, Floats
-from pagesieve.plugin.text.features import text_keys
+from pagesieve.plugin.text.features import are_among, text_keys
 from pagesieve.training.calibration.usable_base import auc
 from pagesieve.training.data.found_pages import FoundPage, sample_of
 
@@ -91,7 +91,7 @@ class ScoredLabels:
         learned = np.concatenate([part.learned for part in parts])
         for in_class in (self.truth, ~self.truth):
             sample = sample_of(compress(self.pages, in_class), _LEAST_OF_A_CLASS)
-            if np.isin(text_keys([page.url for page in sample]), learned).mean() < _NEARLY_ALL:
+            if are_among(text_keys([page.url for page in sample]), learned).mean() < _NEARLY_ALL:
                 return False
         return True
 
