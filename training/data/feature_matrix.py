@@ -107,6 +107,12 @@ class DesignMatrix:
         word_features, kept = _occurring(self.word_features[words])
         return DesignMatrix(values, word_features, self.columns[kept], self.rarity[kept]), kept
 
+    def multiplied_out(self) -> csr_array:
+        """Build the matrix of pages by features. Its indices have 32 bits, as liblinear needs."""
+        pages = self.values @ self.word_features.tocsr()
+        indices = pages.indices.astype(np.int32, copy=False)
+        return csr_array((pages.data, indices, pages.indptr.astype(np.int32)), shape=pages.shape)
+
     def scores(self, weights: NDArray[np.floating]) -> NDArray[np.float32]:
         """Multiply the pages with weights that have a row for each feature."""
         word_weights = self.word_features @ np.ascontiguousarray(weights, np.float32)

@@ -52,7 +52,7 @@ def cross_fit(
             weights_of_round[number, pages] = page_weights(sites[pages], truth[pages])
     sums = _class_sums(design, truth, weights_of_round)
 
-    # All rounds share one sample, so that they can be fitted together.
+    # All rounds share one sample, so that it is multiplied out only once.
     chances = _sampling_chances(design, truth, weights_of_round[-1], sums[-1], recipe.sample)
     drawn = np.flatnonzero(np.random.default_rng(0).random(len(truth)) < chances)
     sample, features = design.take(drawn)

@@ -1,20 +1,25 @@
 """The linear support vector machine: by pagesieve's own recipe, and as in the textbook."""
 
+import threading
 import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
+from scipy.sparse import csr_array
 
 from pagesieve.plugin.scorers.vectors import StoredVectors
 from pagesieve.plugin.text.counts import Flags, Floats
+from pagesieve.plugin.text.representation import with_values
 from pagesieve.training.learners.linear import linear_core
 from pagesieve.training.learners.recipe_learner import RecipeLearner
 from pagesieve.training.learners.recipes import DENSITY, TEXT, TITLE, Question, Recipe, Round
-from pagesieve.training.learners.svm_solver import fit_svms
 from pagesieve.training.learners.term_learner import TermLearner
 from pagesieve.training.learners.training_data import TrainingData
+
+# liblinear has one random generator, so fits at the same time would not be repeatable.
+_LIBLINEAR = threading.Lock()
 
 
 def fit(data: TrainingData) -> StoredVectors:
@@ -50,18 +55,26 @@ class _ScaledSvm:
     That finds the words of a subject, which carry over to other sites.
     """
 
-    def scales(self, learned: Round, rarity: Floats) -> Floats:
-        """Compute what each feature is multiplied by."""
-        scales: Floats = np.abs(learned.log_ratio(self.smoothing)) ** self.ratio_power
-        if self.rarity_power:
-            return scales * rarity**self.rarity_power
-        return scales
+    def fit(
+        self, pages: csr_array, truth: Flags, learned: Round, rarity: Floats
+    ) -> tuple[Floats, float]:
+        """Return the weights of the unscaled features, and the bias. `pages` are the round's."""
+        from sklearn.exceptions import ConvergenceWarning
+        from sklearn.svm import LinearSVC
 
-    def costs(self, learned: Round, truth: Flags) -> Floats:
-        """Compute what an error on each page costs."""
+        scales = np.abs(learned.log_ratio(self.smoothing)) ** self.ratio_power
+        page_weights = learned.weights[learned.weights > 0]
         if self.rarity_power:
-            return self.cost * _with_equal_classes(learned.weights, truth)
-        return self.cost * learned.weights
+            scales = scales * rarity**self.rarity_power
+            page_weights = _with_equal_classes(page_weights, truth)
+
+        # In another type, scikit-learn would convert the pages, and SciPy sort them, for every fit.
+        scaled = (pages.data * scales.take(pages.indices)).astype(np.float64)
+
+        svm = LinearSVC(C=self.cost, dual=True, tol=0.1, max_iter=30, random_state=0)
+        with _LIBLINEAR, warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
+            svm.fit(with_values(pages, scaled), truth, page_weights)
+        return svm.coef_[0] * scales, float(svm.intercept_[0])
 
 
 def _with_equal_classes(weights: Floats, truth: Flags) -> Floats:
@@ -72,18 +85,16 @@ def _with_equal_classes(weights: Floats, truth: Flags) -> Floats:
 
 def _answer(svms: Sequence[_ScaledSvm], question: Question) -> tuple[Floats, Floats]:
     """Fit each of the SVMs in each round."""
-    costs = []
-    scales = []
-    for learned in question.rounds:
-        for svm in svms:
-            costs.append(svm.costs(learned, question.truth))
-            scales.append(svm.scales(learned, question.pages.rarity))
-
-    weights, bias = fit_svms(
-        question.pages, question.truth, np.array(costs), np.array(scales, np.float32)
-    )
-    shape = (len(question.rounds), len(svms))
-    return weights.reshape(*shape, weights.shape[1]), bias.reshape(shape)
+    pages = question.pages.multiplied_out()
+    weights = np.zeros((len(question.rounds), len(svms), pages.shape[1]))
+    bias = np.zeros(weights.shape[:2])
+    for number, learned in enumerate(question.rounds):
+        rows = np.flatnonzero(learned.weights)
+        in_round = pages[rows]
+        for column, svm in enumerate(svms):
+            fitted = svm.fit(in_round, question.truth[rows], learned, question.pages.rarity)
+            weights[number, column], bias[number, column] = fitted
+    return weights, bias
 
 
 # docs/architecture.md describes the recipe, and docs/measurements.md says how well it does.
