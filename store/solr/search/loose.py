@@ -104,10 +104,13 @@ def _proposed(index: Index, search: LooseSearch, filters: Sequence[str]) -> Any:
     if ranking.vector:
         # Its score is above any rough one, so all its pages are among the proposed.
         within = " preFilter=$fq" if filters else ""
+        if search.strict:  # Or all the nearest pages might lack the phrase, or be excluded.
+            within += " preFilter=$strict"
         query += f" {{!knn f=vector topK={_BY_MEANING}{within} v=$nearest}}"
 
     params = {
         "fq": filters,
+        "strict": f"+*:* {search.strict}",
         "nearest": ranking.vector,
         "fine": f"{ranking.fine} (*:* -filter({search.all_words}))^={_MARK_OF_LOOSE}",
         "rq": f"{{!rerank reRankQuery=$fine reRankDocs={_PROPOSED} reRankWeight={_FINE_TO_ROUGH}}}",

@@ -144,7 +144,7 @@ def _with_scores(index: Index, scores: dict[str, float]) -> list[str]:
 
 
 def _sort_order(index: Index, sort: str) -> str:
-    """Write Solr's `sort`. The key comes last, so that ties always fall the same way."""
+    """Write Solr's `sort`. The key breaks ties, except among the reranked hits."""
     names = index.solr_names(SORTS[sort])
     if sort == "added" and isinstance(index, ForeignIndex) and index.has_sortable_versions:
         names = ["_version_"]  # When a page was last written is the nearest that it knows.

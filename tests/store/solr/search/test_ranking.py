@@ -38,6 +38,15 @@ def test_quotes_exclusions_and_filters_hold_for_loose_hits(town):
     assert found(town, 'Sofa loswerden "zum Wertstoffhof"') == [("sperrmuell", "meaning")]
 
 
+def test_excluded_pages_do_not_crowd_out_a_loose_hit(workspace, fill):
+    (page,) = [line for line in town_lines() if line["url"].endswith("/sperrmuell")]
+    old = [page | {"url": f"https://a.example/{n}", "keywords": "Archiv"} for n in range(150)]
+    fill([*old, page])
+    pagesieve.encode(workspace)
+    for sites in ([], ["a.example", "stadt.example"]):
+        assert found(workspace, f"{SOFA} -Archiv", sites=sites) == [("sperrmuell", "meaning")]
+
+
 def test_nonsense_finds_nothing(town):
     pagesieve.encode(town)
     for words in ("asdfgh", "Quibbel Quabbel", "Rezept für Tiramisu", "Planet Jupiter Monde"):
