@@ -56,6 +56,13 @@ def test_mirror_without_the_right_files_installs_nothing(shell, page, lose_encod
     assert not list(Path(os.environ["HF_HOME"]).iterdir())
 
 
+def test_socks_proxy_for_other_hosts_is_no_obstacle(shell, page, lose_encoder):
+    lose_encoder()
+    with Mirror({}) as mirror:
+        settings = {"HF_ENDPOINT": mirror.url, "ALL_PROXY": mirror.url.replace("http", "socks5")}
+        assert "(HTTP 404)" in shell.fails("classify", page, env=settings)
+
+
 def test_folder_with_a_missing_or_wrong_file_installs_nothing(
     published_encoder, shell, page, lose_encoder, tmp_path
 ):
