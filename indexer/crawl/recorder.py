@@ -21,12 +21,14 @@ from pagesieve.indexer.rescoring.summary import RescoreSummary
 from pagesieve.indexer.writer import delete_pages, judge_pages, write_pages
 from pagesieve.plugin.model import Model
 from pagesieve.plugin.page import Page
+from pagesieve.store.batches import in_batches
 from pagesieve.store.crawl.page_moves import PageMoves
 from pagesieve.store.crawl.removals import REMOVED, Removals
 from pagesieve.store.crawl.row import DUPLICATE, INDEXED, LEFT_OUT, NEW, CrawlRow
 from pagesieve.store.crawl.runs import CrawlRun, WaitingChange
 from pagesieve.store.crawl.state import CrawlTable
 from pagesieve.store.labels.decision import Decision
+from pagesieve.store.labels.pending_changes import PendingChanges
 from pagesieve.store.progress import Progress
 from pagesieve.store.solr.fields import IndexedPage
 from pagesieve.store.solr.session import SolrError
@@ -170,7 +172,20 @@ class Recorder:
         self._patiently(lambda: self._move_tracker.reconsider(self._index))
         deleted = self._patiently(lambda: enforce_removals(self._workspace, self._index))
         self._summary.removed += deleted
+
+        changes = PendingChanges(self._table.database, self._table.index).all()
+        urls = [change.target for change in changes if change.kind == "page"]
         self._patiently(lambda: apply_pending(self._workspace, self._index))
+        self._renew_verdicts(urls)
+
+    def _renew_verdicts(self, urls: Sequence[str]) -> None:
+        """Copy the decisions on these pages from Solr into their rows, which the summary counts."""
+        for batch in in_batches(urls):
+            rows = []
+            for url, indexed in self.indexed_pages(batch).items():
+                if row := self._table.find(url):
+                    rows.append(_final_row(row, None, indexed.decision))
+            self._table.save(rows)
 
     def _has_added(self, row: CrawlRow) -> bool:
         """Tell whether this process has brought an indexed page into the index."""

@@ -67,12 +67,13 @@ def test_new_page_is_never_first_seen_before_its_crawl_began(website, play, held
 
 
 @pytest.mark.parametrize("move", MOVES)
-def test_pin_promotion_and_first_seen_follow_the_page(workspace, website, play, held, move):
+def test_pin_promotion_and_first_seen_follow_the_page(workspace, website, crawl, play, held, move):
     pagesieve.label(workspace, website.url + OLD, relevant=True, topics=["boden"])
     pagesieve.promote(workspace, "Acker", [website.url + OLD])
     before = held(OLD)
 
     assert OLD not in play(MOVES[move])
+    assert crawl.summary.relevant == pagesieve.overview(workspace).relevant
 
     assert workspace.promotions.ids_for(workspace.index(), "Acker") == [f"{website.url}/a"]
 
