@@ -14,6 +14,7 @@ from samples import write_lines
 from websites import Website
 
 import pagesieve
+from pagesieve.app.demo.site import serve_town
 from pagesieve.store.solr.server import successor_name
 
 # The tests run side by side, so idle threads of NumPy and scikit-learn would only take their time.
@@ -118,6 +119,15 @@ def websites():
     yield start
     for website in started:
         website.close()
+
+
+@pytest.fixture
+def manuals_site(workspace):
+    """Serves the demo's town, which stands in for the website in the manual's examples."""
+    with (workspace.folder / "pagesieve.toml").open("a") as settings:
+        settings.write("[crawl]\ndelay = 0\n")  # For the examples, which open the workspace anew.
+    with serve_town() as url:
+        yield url
 
 
 @pytest.fixture

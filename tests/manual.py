@@ -9,6 +9,7 @@ import pagesieve
 from pagesieve.app.cli.main import cli
 
 ROOT = Path(__file__).parents[1]
+EXAMPLE_SITE = "https://www.example.org/"
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import psutil
 import pytest
-from solr_servers import FRUGAL_JAVA, VERSION, _wait_until
+from solr_servers import VERSION, _wait_until
 
 from pagesieve.plugin.errors import PagesieveError
 from pagesieve.store.local_solr import launch
@@ -62,7 +62,7 @@ def running_cloud(folder: Path) -> Iterator[list[str]]:
                 f"-Dsolr.host.advertise={HOST}",
                 f"-Dsolr.port.advertise={port}",
             ]
-            node = launch.spawn([java, *role, *address, *FRUGAL_JAVA, *options], home)
+            node = launch.spawn([java, *role, *address, *options], home)
             assert node, launch.console_output(home)
             stack.callback(node.end)
             nodes[home] = node

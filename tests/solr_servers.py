@@ -31,7 +31,11 @@ from pagesieve.store.solr.credentials import SolrCredentials
 VERSION = os.environ.get("PAGESIEVE_TEST_SOLR_VERSION") or SOLR_VERSION
 START_SECONDS = 180
 # On so few pages, the optimising compiler and a parallel collector cost more than they save.
-FRUGAL_JAVA = ("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC")
+# Without them, and without verifying Solr's classes, a start takes less than half the work.
+FRUGAL_JAVA = (
+    "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC"
+    " -XX:+UnlockDiagnosticVMOptions -XX:-BytecodeVerificationRemote"
+)
 _SHARED_HOME = "PAGESIEVE_TEST_SOLR_HOME"
 ODD_USER = SolrCredentials("jürgen", "Grüße€ 水/#?@:[%geheim")
 """A second user of `secure_solr`."""
@@ -71,6 +75,7 @@ def pytest_configure(config: pytest.Config) -> None:
     """Choose the home of the Solr that all of xdist's workers share, and end that Solr last."""
     if hasattr(config, "workerinput"):
         return
+    os.environ.setdefault(launch.OPTIONS_VARIABLE, FRUGAL_JAVA)
     folder = tempfile.TemporaryDirectory(prefix="pagesieve-tests-")
     os.environ[_SHARED_HOME] = str(Path(folder.name, "solr").resolve())
     home = _shared_home()
@@ -102,8 +107,7 @@ def _start_without_password(home: Path) -> SolrProcess:
         port = listener.getsockname()[1]
     launch.prepare(home)
     shutil.copytree(SCHEMA_1, home / "configsets" / "pagesieve", dirs_exist_ok=True)
-    java, *options = launch.java_command(install(VERSION), home, port, "1g")
-    server = launch.spawn([java, *FRUGAL_JAVA, *options], home)
+    server = launch.spawn(launch.java_command(install(VERSION), home, port, "1g"), home)
     assert server, launch.console_output(home)
 
     def is_ready() -> bool:
@@ -135,7 +139,7 @@ def secure_solr(tmp_path_factory: pytest.TempPathFactory) -> Iterator[SecureSolr
     java, *options = launch.java_command(installation, home, port, "512m")
     options.remove("--module=http")
     libraries = installation.solr / "server/solr-webapp/webapp/WEB-INF/lib/*"
-    command = [java, *FRUGAL_JAVA, *(f"-D{name}={value}" for name, value in tls.items()), *options]
+    command = [java, *(f"-D{name}={value}" for name, value in tls.items()), *options]
     server = launch.spawn([*command, "--module=https", f"--lib={libraries}"], home)
 
     def is_ready() -> bool:

@@ -6,10 +6,9 @@ import shlex
 
 import pytest
 import typer.main
-from manual import PAGES, ROOT, anchor_of, examples, follow, read
+from manual import EXAMPLE_SITE, PAGES, ROOT, anchor_of, examples, follow, read
 
 from pagesieve.app.cli.main import cli
-from pagesieve.app.demo.site import serve_town
 from pagesieve.plugin import model_file
 from pagesieve.store.backup import manifest
 from pagesieve.store.cache import counts as count_cache
@@ -41,15 +40,6 @@ def find_command(words):
     while words and words[0] in getattr(command, "commands", ()):
         command, words = command.commands[words[0]], words[1:]
     return command, words
-
-
-@pytest.fixture
-def town(workspace):
-    """Stands in for the manual's website."""
-    with (workspace.folder / "pagesieve.toml").open("a") as settings:
-        settings.write("[crawl]\ndelay = 0\n")
-    with serve_town() as url:
-        yield {"https://www.example.org/": url}
 
 
 def test_reference_is_up_to_date():
@@ -126,6 +116,6 @@ def test_architecture_names_todays_formats():
     assert [int(version) for version in listed] == versions
 
 
-def test_readmes_example_runs(workspace, town, capsys):
-    follow("../README.md#your-own-site", workspace.folder, town)
+def test_readmes_example_runs(workspace, manuals_site, capsys):
+    follow("../README.md#your-own-site", workspace.folder, {EXAMPLE_SITE: manuals_site})
     assert "klimaschutz.html" in capsys.readouterr().out

@@ -6,24 +6,12 @@ Those of the JSON API, embedding and themes run beside the tests of those parts.
 import json
 import re
 
-import pytest
-from manual import anchor_of, examples, follow, read
+from manual import EXAMPLE_SITE, anchor_of, examples, follow, read
 from samples import labelled_pages, write_lines
 
 import pagesieve
-from pagesieve.app.demo.site import serve_town
 
-EXAMPLE_SITE = "https://www.example.org/"
 NEW_SUBJECT = "start-a-new-subject"
-
-
-@pytest.fixture
-def town(workspace):
-    """Stands in for the guides' website."""
-    with (workspace.folder / "pagesieve.toml").open("a") as settings:
-        settings.write("[crawl]\ndelay = 0\n")  # For the examples, which open the workspace anew.
-    with serve_town() as url:
-        yield url
 
 
 def sections_with_commands(page):
@@ -31,17 +19,17 @@ def sections_with_commands(page):
     return [anchor for anchor in anchors if examples(f"{page}#{anchor}", "sh")]
 
 
-def test_trainers_guide_runs_from_top_to_bottom(workspace, town, capsys):
-    pagesieve.crawl(workspace, [town], delay=0)
+def test_trainers_guide_runs_from_top_to_bottom(workspace, manuals_site, capsys):
+    pagesieve.crawl(workspace, [manuals_site], delay=0)
     printed = {}
     for section in sections_with_commands("trainer.md"):
         if section != NEW_SUBJECT:  # That one asks for a new workspace.
-            follow(f"trainer.md#{section}", workspace.folder, {EXAMPLE_SITE: town})
+            follow(f"trainer.md#{section}", workspace.folder, {EXAMPLE_SITE: manuals_site})
             printed[section] = capsys.readouterr().out
 
     assert "(+0, -4)" in printed["correct-a-wrong-verdict"]
     assert "Conflict on 2 pages" in printed["label-pages"]
-    assert f"+ {town}stadtleben/tante-frieda-" in printed["put-a-model-in-use"]
+    assert f"+ {manuals_site}stadtleben/tante-frieda-" in printed["put-a-model-in-use"]
     assert "To make the best" in printed["try-another-learner"]
     assert pagesieve.get_model(workspace).name == "town-2"
     assert "kultur" in pagesieve.get_model(workspace, "with-culture").topics
@@ -49,9 +37,9 @@ def test_trainers_guide_runs_from_top_to_bottom(workspace, town, capsys):
     assert "<svg" in (workspace.folder / "trial.html").read_text()
 
 
-def test_new_subject_starts_from_a_sentence(workspace, town):
-    pagesieve.crawl(workspace, [town], delay=0)
-    follow("trainer.md#start-from-a-sentence", workspace.folder, {EXAMPLE_SITE: town})
+def test_new_subject_starts_from_a_sentence(workspace, manuals_site):
+    pagesieve.crawl(workspace, [manuals_site], delay=0)
+    follow("trainer.md#start-from-a-sentence", workspace.folder, {EXAMPLE_SITE: manuals_site})
     assert pagesieve.get_model(workspace, "sport").topics == ()
     assert pagesieve.get_model(workspace).name == "sport-2"
 
@@ -66,15 +54,15 @@ def test_new_subject_starts_from_labelled_pages(workspace, capsys):
     assert "20 hits" in capsys.readouterr().out
 
 
-def test_python_examples_and_search_command_run(workspace, town, monkeypatch, capsys):
+def test_python_examples_and_search_command_run(workspace, manuals_site, monkeypatch, capsys):
     monkeypatch.chdir(workspace.folder)
     for example in examples("developer.md", "python"):
-        exec(example.replace(EXAMPLE_SITE, town), {"__name__": "example"})
+        exec(example.replace(EXAMPLE_SITE, manuals_site), {"__name__": "example"})
     assert "klimaschutz.html" in capsys.readouterr().out
 
     follow("developer.md#json-from-commands", workspace.folder)
     (hit,) = map(json.loads, capsys.readouterr().out.splitlines())
-    assert hit["url"] == f"{town}umwelt/hochwasserschutz.html"
+    assert hit["url"] == f"{manuals_site}umwelt/hochwasserschutz.html"
 
 
 def test_example_files_are_imported(workspace, capsys):

@@ -6,21 +6,10 @@ Those for backups, editing the search, another tool's index and nginx run beside
 import json
 import re
 
-import pytest
-from manual import examples, follow, read
+from manual import EXAMPLE_SITE, examples, follow, read
 from samples import labelled_pages
 
 import pagesieve
-from pagesieve.app.demo.site import serve_town
-
-
-@pytest.fixture
-def town(workspace):
-    """Stands in for the guide's website."""
-    with (workspace.folder / "pagesieve.toml").open("a") as settings:
-        settings.write("[crawl]\ndelay = 0\n")
-    with serve_town() as url:
-        yield {"https://www.example.org/": url}
 
 
 def write_files(folder, texts):
@@ -29,7 +18,8 @@ def write_files(folder, texts):
         (folder / name).write_text(text)
 
 
-def test_examples_of_setting_up_crawling_and_monitoring_run(workspace, town, capsys):
+def test_examples_of_setting_up_crawling_and_monitoring_run(workspace, manuals_site, capsys):
+    town = {EXAMPLE_SITE: manuals_site}
     follow("operator.md#set-up-a-portal", workspace.folder, town)
     assert pagesieve.overview(workspace).by_site["town"].relevant
 

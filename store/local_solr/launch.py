@@ -23,6 +23,7 @@ from pagesieve.store.local_solr.process import (
 )
 from pagesieve.store.solr.configset import configset_folder, copy_configset
 
+OPTIONS_VARIABLE = "PAGESIEVE_JAVA_OPTIONS"
 CONSOLE_LOG = Path("logs", "console.log")
 _APPEAR_SECONDS = 2
 """How long a process that was just launched may take to show its command line."""
@@ -49,6 +50,7 @@ def java_command(installation: Installation, home: Path, port: int, memory: str)
     server = installation.solr / "server"
     return [
         str(installation.java),
+        *os.environ.get(OPTIONS_VARIABLE, "").split(),
         f"-Xmx{memory}",
         "-XX:-UsePerfData",
         # After running out of memory Solr cannot be trusted. The next command starts a new one.

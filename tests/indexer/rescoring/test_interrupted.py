@@ -12,7 +12,11 @@ from samples import labelled_pages, write_lines
 from websites import html
 
 import pagesieve
+from pagesieve.plugin.text.encoder_files import encoder_folder
+from pagesieve.plugin.user_cache import user_cache
+from pagesieve.store.local_solr.install import install
 from pagesieve.store.local_solr.process import find
+from pagesieve.store.local_solr.server import SOLR_VERSION
 
 PAGES = 11_000
 KILL_SELF = """
@@ -30,11 +34,24 @@ def state(workspace):
 
 
 @pytest.fixture(scope="module")
-def filled(tmp_path_factory):
+def _without_encoder(tmp_path_factory):
+    """Hides the encoder. Or each relevant page would get a vector for search, which is slow."""
+    install(SOLR_VERSION)
+    cache = tmp_path_factory.mktemp("cache")
+    for installed in user_cache().glob("*/"):
+        if installed != encoder_folder():
+            (cache / installed.name).symlink_to(installed)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("PAGESIEVE_CACHE", str(cache))
+        yield
+
+
+@pytest.fixture(scope="module")
+def filled(tmp_path_factory, _without_encoder):
     """A workspace with a Solr of its own, and what its index holds under each model."""
     workspace = pagesieve.Workspace(tmp_path_factory.mktemp("rescore"))
     try:
-        pagesieve.use_model(workspace, "starter-words")  # Encoding so many pages is slow.
+        pagesieve.use_model(workspace, "starter-words")
         contrary = [page | {"relevant": not page["relevant"]} for page in labelled_pages()]
         others = [
             page | {"relevant": None, "topics": None} for page in labelled_pages(PAGES - 60, seed=2)

@@ -7,7 +7,7 @@ from contextlib import closing
 import pytest
 from foreign_cores import CONFIG, Core, documents
 from samples import labelled_pages
-from solr_servers import FRUGAL_JAVA, VERSION
+from solr_servers import VERSION
 from watches import FLOOD, judged, until, watching
 
 import pagesieve
@@ -36,8 +36,7 @@ class OwnSolr:
         self.url = f"http://127.0.0.1:{port}/solr"
         self._home = home
         launch.prepare(home)
-        java, *options = launch.java_command(install(VERSION), home, port, "512m")
-        self._command = [java, *FRUGAL_JAVA, *options]
+        self._command = launch.java_command(install(VERSION), home, port, "512m")
 
     def start(self):
         self._server = launch.spawn(self._command, self._home)
