@@ -17,6 +17,7 @@ from pagesieve.store.solr.credentials import without_passwords
 from pagesieve.store.solr.session import SolrDown, SolrError
 
 _ADVICE_FOR_PROGRAMS = {
+    403: "The user's role does not allow this. An administrator can change it.",
     411: "The request does not state its size. Send it with a Content-Length.",
     413: "The request has more than 8 MiB, the limit. Send less at once.",
 }

@@ -63,6 +63,14 @@ class Removed:
         covering = self._scope.site_of(url)
         return covering.name if covering and covering.name in self.names else ""
 
+    def keeping_out(self, site: Site) -> list[str]:
+        """Name the removed sites and hosts that keep a site out, or one of its start URLs."""
+        names = {site.name}
+        for start in site.starts:
+            names.add(host_of(start))
+            names.add(self.site_of(start))
+        return sorted(names & self.names)
+
     def has_address(self, url: str, site: str = "") -> bool:
         return url in self.pages or self.has_site(url, site)
 

@@ -8,8 +8,8 @@ from pagesieve.indexer.ocr.unused_scans import erase_unused_scans
 from pagesieve.indexer.removals import enforce_removals
 from pagesieve.plugin.errors import PagesieveError
 from pagesieve.store.crawl.page_moves import PageMoves, present_address
-from pagesieve.store.crawl.removals import Removals, Removed
-from pagesieve.store.crawl.sites import Site, Sites
+from pagesieve.store.crawl.removals import Removals
+from pagesieve.store.crawl.sites import Sites
 from pagesieve.store.crawl.state import CrawlTable
 from pagesieve.store.crawl.typed_page import typed_page
 from pagesieve.store.solr.index import Index
@@ -69,15 +69,6 @@ def restore(workspace: Workspace, target: str) -> None:
             "{target} was not taken out with `remove`. `why URL` says why a page is missing.",
             target=target,
         )
-
-
-def removals_of_site(removed: Removed, site: Site) -> list[str]:
-    """Name the removed sites and hosts that keep a site out, or one of its start URLs."""
-    names = {site.name}
-    for start in site.starts:
-        names.add(host_of(start))
-        names.add(removed.site_of(start))
-    return sorted(names & removed.names)
 
 
 def _is_url(target: str) -> bool:

@@ -8,6 +8,7 @@ from msgspec import UNSET, UnsetType
 from pagesieve.app.actions.arguments import listed
 from pagesieve.app.actions.index.site_editor import SiteEditor
 from pagesieve.plugin.errors import PagesieveError
+from pagesieve.store.crawl.removals import Removals
 from pagesieve.store.crawl.site_change import SiteChange
 from pagesieve.store.crawl.sites import Site, Sites
 from pagesieve.store.progress import Notice
@@ -65,6 +66,10 @@ def add_site(
 
     if lost := _lost_rules(old, site):
         workspace.progress(Notice(f"The site {name!r} no longer has: {lost}."))
+    for target in Removals(workspace.database, workspace.index_name).now().keeping_out(site):
+        workspace.progress(
+            Notice(f"{target} is taken out. To crawl it, run `pagesieve remove {target} --undo`.")
+        )
     return site
 
 

@@ -146,7 +146,7 @@ def remove_site(run: Run, name: str) -> None:
     """Forget a site. Its pages stay in the index."""
     pagesieve.remove_site(run.workspace, name)
     run.say(
-        f"Forgot the site {name}. Its pages stay in the index;"
+        f"Forgot the site {name}. Any pages that it has stay in the index;"
         f" `pagesieve remove {name}` takes them out.",
         json={"removed": name},
     )

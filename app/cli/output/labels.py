@@ -46,11 +46,10 @@ def format_labelled(result: Labelled) -> str:
         headline += f" It covers {counted(result.pages)}."
     else:
         headline += " It covers no indexed page yet."
-    if result.keep_own:
-        headline += f" Pages that keep a label of their own: {result.keep_own:,}."
     if result.outranked:
-        pages = counted(result.outranked)
-        headline += f" It does not count on {pages}, as their own or another set's label differs."
+        headline += f" Another label overrules it on {counted(result.outranked)}."
+    if result.keep_own:
+        headline += f" Pages with a label of their own: {result.keep_own:,}."
     if result.new_topics:
         headline += f" Added to the topics: {', '.join(result.new_topics)}."
 

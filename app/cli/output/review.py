@@ -23,11 +23,12 @@ def format_review_heading(item: ReviewItem) -> str:
             " Settle each with `review --confirm URL`, `--move URL` or `--remove URL`."
         )
         if item.topic:
-            heading += " Add `--topic TOPIC`."
+            heading += f" Add `--topic {item.topic}`."
     elif item.topic:
         heading = (
             "Most worth a label."
-            " Answer for each with `label URL --also-topic TOPIC` or `--not-topic TOPIC`."
+            f" Answer for each with `label URL --also-topic {item.topic}`"
+            f" or `--not-topic {item.topic}`."
         )
     else:
         heading = "Most worth a label. Give each one with `label URL`."

@@ -70,7 +70,7 @@ def format_explanation(explanation: Explanation) -> str:
     if explanation.label:
         line = f"label: {format_label(explanation.label)}."
         if explanation.label.pinned:
-            line += " It decides, whatever the model says."
+            line += " It decides, whatever the model says. The probability is still the model's."
         lines.append(line)
     if explanation.reason:
         lines.append(f"kept as it was: {explanation.reason}")

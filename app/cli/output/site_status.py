@@ -11,7 +11,7 @@ from pagesieve.app.cli.output.text import counted, table
 if TYPE_CHECKING:
     from pagesieve.app.actions.index.site_status import SiteStatus
 
-_HEADINGS = ("site", "state", "last good crawl", "pages", "", "relevant", "", "")
+_HEADINGS = ("site", "state", "last good crawl", "pages", "+/-", "relevant", "+/-", "")
 
 
 def format_sites_status(statuses: Sequence[SiteStatus], zone: tzinfo) -> str:

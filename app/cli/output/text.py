@@ -91,8 +91,8 @@ def format_label(label: Label) -> str:
 
 def evidence(words: Sequence[Evidence]) -> list[str]:
     """Return a line of the words that speak for relevance or a topic, and one of those against."""
-    words_for = [word for word in words if word.weight > 0]
-    words_against = [word for word in words if word.weight < 0]
+    words_for = [word for word in words if round(word.weight, 2) > 0]
+    words_against = [word for word in words if round(word.weight, 2) < 0]
 
     lines = []
     if words_for:

@@ -89,7 +89,7 @@ def test_a_mass_loss_in_the_source_is_held_back_until_it_is_allowed(foreign, exp
         )
 
     for _ in range(2):
-        assert "Held back" in shell(*command)
+        assert "Many pages are gone" in shell(*command)
         assert exported(target) == before
 
     shell(*command, "--allow-removals")

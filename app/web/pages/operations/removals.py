@@ -3,7 +3,6 @@
 from fastapi import Response
 
 import pagesieve
-from pagesieve.app.actions.index.remove import removals_of_site
 from pagesieve.app.web.access import routes
 from pagesieve.app.web.forms import Text
 from pagesieve.app.web.visit import CurrentVisit, Visit
@@ -76,7 +75,7 @@ def _is_off_the_list(visit: Visit, target: str) -> bool:
     """Tell whether a target is a removed site or host that keeps no listed site out."""
     removed = _removed(visit)
     sites = pagesieve.list_sites(visit.workspace)
-    is_listed = any(target in removals_of_site(removed, site) for site in sites)
+    is_listed = any(target in removed.keeping_out(site) for site in sites)
     return target in removed.names and not is_listed
 
 

@@ -8,7 +8,6 @@ from urllib.parse import quote
 from fastapi import Form, Response
 
 import pagesieve
-from pagesieve.app.actions.index.remove import removals_of_site
 from pagesieve.app.actions.index.site_status import count_sites_pages
 from pagesieve.app.web.access import routes
 from pagesieve.app.web.forms import Flag, OptionalCount, Text, Texts, as_name, split_entries
@@ -108,7 +107,7 @@ def show_site(visit: CurrentVisit, name: str) -> Response:
     """Show a site. One that is off the list has a page while it has pages, a state or a removal."""
     site = _sites(visit).get(name)
     removed = Removals(visit.workspace.database, visit.workspace.index_name).now()
-    removals = removals_of_site(removed, site or Site(name, ()))
+    removals = removed.keeping_out(site or Site(name, ()))
     statuses = {status.name: status for status in pagesieve.sites_status(visit.workspace)}
     health = statuses.get(name)
 

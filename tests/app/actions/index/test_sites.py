@@ -71,6 +71,13 @@ def test_adding_a_site_again_names_the_rules_that_it_loses(tmp_path):
     assert "no longer has: --exclude /intern/, --render." in str(notice.step)
 
 
+def test_adding_a_removed_site_says_how_to_let_it_back(workspace, shell):
+    pagesieve.add_site(workspace, "town", A)
+    workspace.index(create=True)
+    pagesieve.remove(workspace, "town", forget=True)
+    assert "`pagesieve remove town --undo`" in shell.run("sites", "add", "city", A).stderr
+
+
 def test_details_are_set_changed_and_cleared_one_by_one(shell):
     shell(
         "sites", "add", "town", A, "--display-name", "Stadt  A", "--delay", "1,5", "--every", "7d"
