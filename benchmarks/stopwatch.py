@@ -162,8 +162,9 @@ class Stopwatch:
         return str(re.findall(rf'name="{name}" value="([^"]*)"', page.text)[0])
 
     def send(self, method: str, path: str, note: str = "", **options: Any) -> requests.Response:
+        bare = urlsplit(path).path
         route = next(
-            (x.path for x in _ROUTES if method in x.methods and x.path_regex.match(path)), path
+            (x.path for x in _ROUTES if method in x.methods and x.path_regex.match(bare)), bare
         )
         headers = options.pop("headers", {}) | {"X-CSRF-Token": self.csrf}
         with self.timing(f"{method} {route}", note):

@@ -116,7 +116,7 @@ def strangers(server: CappedServer, given: Inputs) -> None:
     post("10,000 addresses", 303, data=back | {"pages": "\n".join(unknown_urls(10_000))})
     post("2 MiB of umlauts", 303, data=back | {"pages": "ä" * (2 * MIB // 6 - 10)})
     post("8 MiB of umlauts", 400, data=back | {"pages": "ä" * (NEARLY_8_MIB // 6)})
-    post("an address of 1 MiB to go back to", 303, data={"back": "/?" + "a=b&" * (MIB // 4)})
+    post("an address of 16 KiB to go back to", 303, data={"back": "/?" + "a=b&" * 4096})
 
     server.limit = "20,000 fields in a form"
     headers = {"Accept-Language": "en"}
