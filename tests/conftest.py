@@ -26,7 +26,7 @@ gc.set_threshold(100_000)
 # A shell's background job ignores Ctrl-C, and so would the commands that the tests interrupt.
 signal.signal(signal.SIGINT, signal.default_int_handler)
 
-pytest_plugins = ["solr_servers", "solr_cloud", "web_app", "encoders"]
+pytest_plugins = ["solr_servers", "solr_cloud", "web_app", "encoders", "forked_crawls"]
 
 settings.register_profile(
     "seeded",
