@@ -25,6 +25,8 @@ from pagesieve.store.solr.configset import configset_folder, copy_configset
 
 OPTIONS_VARIABLE = "PAGESIEVE_JAVA_OPTIONS"
 CONSOLE_LOG = Path("logs", "console.log")
+# Indexing looks terms up all over the heap, which large pages make quicker.
+_PLATFORM_OPTIONS = ["-XX:+UseTransparentHugePages"] if sys.platform == "linux" else []
 _APPEAR_SECONDS = 2
 """How long a process that was just launched may take to show its command line."""
 _POLL_SECONDS = 0.01
@@ -50,6 +52,7 @@ def java_command(installation: Installation, home: Path, port: int, memory: str)
     server = installation.solr / "server"
     return [
         str(installation.java),
+        *_PLATFORM_OPTIONS,
         *os.environ.get(OPTIONS_VARIABLE, "").split(),
         f"-Xmx{memory}",
         "-XX:-UsePerfData",
