@@ -3,20 +3,16 @@
 import threading
 import time
 from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
-import psutil
 import requests
+from caps import POLL_SECONDS, enforce_caps
 from stopwatch import Stopwatch, complaint
 
-MAX_MEGABYTES = 2048
-MAX_SECONDS = 120
 NO_ANSWER = 0
 """Stands for the status of a request whose connection was closed."""
 
-_SECONDS_BETWEEN_LOOKS = 0.05
 _SHOWN_LENGTH = 100
 
 
@@ -114,20 +110,14 @@ class CappedServer:
         )
 
     def _enforce_caps(self, cost: Cost, done: threading.Event) -> None:
-        deadline = time.monotonic() + MAX_SECONDS
+        began = time.monotonic()
         while True:
-            with suppress(psutil.Error):
-                processes = [self._server, *self._server.children(recursive=True)]
-                megabytes = sum(process.memory_info().rss for process in processes) >> 20
-                cost.megabytes = max(cost.megabytes, megabytes)
-                if megabytes > MAX_MEGABYTES or time.monotonic() > deadline:
-                    for process in processes:
-                        process.kill()
-            if done.wait(_SECONDS_BETWEEN_LOOKS):
+            cost.megabytes = max(cost.megabytes, enforce_caps(self._server, began))
+            if done.wait(POLL_SECONDS):
                 return
 
     def _visit_meanwhile(self, cost: Cost, done: threading.Event) -> None:
-        while not done.wait(_SECONDS_BETWEEN_LOOKS):
+        while not done.wait(POLL_SECONDS):
             start = time.perf_counter()
             self.send_as_stranger("GET", "/logo")
             cost.others_wait = max(cost.others_wait, time.perf_counter() - start)

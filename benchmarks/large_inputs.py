@@ -9,47 +9,42 @@ for each.
 """
 
 import argparse
-import csv
 import io
 import json
-import random
-import resource
-import subprocess
-import tempfile
 import threading
-import time
-import zipfile
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import cache, partial
+from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
-from itertools import accumulate
 from pathlib import Path
 from typing import Any
 
-import psutil
-from bench import PROGRAM, Bench, Line, own_workspace, workspace
+from bench import Bench, own_workspace, workspace
+from caps import Command, measure
+from generated_input import (
+    WORDS_A_PAGE,
+    html,
+    page_url,
+    pages,
+    text,
+    vocabulary,
+    write,
+    write_csv,
+    write_xlsx,
+)
 from warcio import StatusAndHeaders, WARCWriter
 
 import pagesieve
 from pagesieve.store.labels.labels import Label
 from pagesieve.store.labels.sets import SetRule
-from pagesieve.store.solr.search.german.lexicon import lexicon
 
 SCALES = (1, 10)
-MAX_SECONDS = 120
-MAX_MEGABYTES = 2048
-POLL_SECONDS = 0.05
 
-WORDS_A_PAGE = 250
 INDEXED_PAGES = 1000
 """So many pages are in the index where another input is what grows."""
 CRAWLED_PAGES = 50
-RELATIONSHIPS = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
-SPREADSHEET = "http://schemas.openxmlformats.org/spreadsheetml/2006/main"
 
-Command = Sequence[object]
 Steps = Iterator[tuple[str, Command]]
 """The commands to measure, each with a name. Each has run before the next is asked for."""
 
@@ -61,84 +56,6 @@ class Case:
     steps: Callable[[Bench, int], Steps]
     usual: int
     unit: str
-
-
-# Text and files
-
-
-@cache
-def vocabulary() -> list[str]:
-    words = sorted(word for word in lexicon().words if word.isalpha() and len(word) > 3)
-    random.Random(0).shuffle(words)
-    return words
-
-
-@cache
-def zipf_weights() -> list[float]:
-    return list(accumulate(1 / rank for rank in range(1, len(vocabulary()) + 1)))
-
-
-def text(seed: int, words: int) -> str:
-    """Write a sentence of real words, some frequent and most rare."""
-    chosen = random.Random(seed).choices(vocabulary(), cum_weights=zipf_weights(), k=words)
-    return f"Die {' und die '.join(chosen[:3])} {' '.join(chosen[3:])}."
-
-
-def page_url(number: int) -> str:
-    return f"https://amt{number % 10}.example/bereich{number % 1000}/seite{number}"
-
-
-def pages(count: int) -> list[Line]:
-    return [
-        {"url": page_url(number), "title": text(-number, 4), "text": text(number, WORDS_A_PAGE)}
-        for number in range(count)
-    ]
-
-
-def html(body: str, head: str = "") -> str:
-    return f'<!doctype html><meta charset="utf-8"><title>Bericht</title>{head}<body>{body}'
-
-
-def write(bench: Bench, name: str, lines: Iterable[str]) -> Path:
-    path = bench.folder / name
-    path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_text("\n".join(lines) + "\n", encoding="utf-8")
-    return path
-
-
-def write_csv(bench: Bench, name: str, rows: Sequence[Line]) -> Path:
-    path = bench.folder / name
-    with path.open("w", encoding="utf-8", newline="") as file:
-        writer = csv.DictWriter(file, list(rows[0]))
-        writer.writeheader()
-        writer.writerows(rows)
-    return path
-
-
-def write_xlsx(bench: Bench, name: str, rows: Sequence[Line]) -> Path:
-    sheet = []
-    for values in (rows[0].keys(), *(row.values() for row in rows)):
-        cells = "".join(f'<c t="inlineStr"><is><t>{value}</t></is></c>' for value in values)
-        sheet.append(f"<row>{cells}</row>")
-
-    def link(kind: str, target: str) -> str:
-        attributes = f'Id="r1" Type="{RELATIONSHIPS}/{kind}" Target="{target}"'
-        return f"<Relationships><Relationship {attributes}/></Relationships>"
-
-    parts = {
-        "[Content_Types].xml": "<Types/>",
-        "_rels/.rels": link("officeDocument", "xl/workbook.xml"),
-        "xl/_rels/workbook.xml.rels": link("worksheet", "worksheets/sheet1.xml"),
-        "xl/workbook.xml": f'<workbook xmlns="{SPREADSHEET}" xmlns:r="{RELATIONSHIPS}">'
-        '<sheets><sheet name="Seiten" sheetId="1" r:id="r1"/></sheets></workbook>',
-        "xl/worksheets/sheet1.xml": f'<worksheet xmlns="{SPREADSHEET}">'
-        f"<sheetData>{''.join(sheet)}</sheetData></worksheet>",
-    }
-    path = bench.folder / name
-    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive:
-        for part, content in parts.items():
-            archive.writestr(part, content)
-    return path
 
 
 def fill_index(bench: Bench, topics: int = 0) -> None:
@@ -423,40 +340,6 @@ CASES = {
     "sets": Case(many_sets, 50, "labelled sets"),
     "query": Case(long_query, 4, "words in a search"),
 }
-
-
-def measure(bench: Bench, command: Command) -> str:
-    """Run a command under the caps. Give its seconds, CPU seconds and peak, as cells of a table."""
-    began = time.monotonic()
-    cpu_before = cpu_seconds()
-    peak = 0
-    with tempfile.TemporaryFile("w+") as errors:
-        process = psutil.Popen(
-            [PROGRAM, *map(str, command)],
-            cwd=bench.folder,
-            stdout=subprocess.DEVNULL,
-            stderr=errors,
-        )
-        while process.poll() is None:
-            with suppress(psutil.NoSuchProcess):
-                family = [process, *process.children(recursive=True)]
-                peak = max(peak, sum(member.memory_info().rss for member in family) >> 20)
-                if peak > MAX_MEGABYTES or time.monotonic() - began > MAX_SECONDS:
-                    for member in family:
-                        member.kill()
-            time.sleep(POLL_SECONDS)
-
-        errors.seek(0)
-        if process.returncode > 0:
-            raise SystemExit(f"{' '.join(map(str, command))[:200]} failed:\n{errors.read()}")
-
-    ended = "ended at " if process.returncode else ""
-    return f"{ended}{time.monotonic() - began:.1f} | {cpu_seconds() - cpu_before:.1f} | {peak:,}"
-
-
-def cpu_seconds() -> float:
-    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return usage.ru_utime + usage.ru_stime
 
 
 def run_case(shared: Bench, case: Case, scale: int) -> dict[str, str]:
