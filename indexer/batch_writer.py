@@ -7,17 +7,14 @@ the database would have to wait for Python's lock.
 from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
-from types import MappingProxyType
 from typing import Self
 
 from pagesieve.indexer.writer import PageWrite, WriteResult, judge_pages
 from pagesieve.plugin.model import Model
 from pagesieve.plugin.page import Page
 from pagesieve.store.solr.index import Index
-from pagesieve.store.solr.search.terms import PageTerms, page_terms
+from pagesieve.store.solr.search.terms import NO_TERMS, PageTerms, page_terms
 from pagesieve.store.workspace import Workspace
-
-_NO_TERMS: Mapping[str, PageTerms] = MappingProxyType({})
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,7 +47,7 @@ class BatchWriter:
         self,
         pages: Sequence[Page],
         on_written: Callable[[WriteResult], None],
-        known_terms: Mapping[str, PageTerms] = _NO_TERMS,
+        known_terms: Mapping[str, PageTerms] = NO_TERMS,
     ) -> None:
         """Judge prepared pages and start to write them. `known_terms` need not be made again.
 

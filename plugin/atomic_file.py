@@ -14,7 +14,7 @@ from pagesieve.plugin.errors import PagesieveError
 @contextmanager
 def atomic_file(path: Path) -> Iterator[BinaryIO]:
     """Write under another name, and take `path` only once everything is on disk."""
-    draft = path.with_name(f".{path.name}.{secrets.token_hex(4)}.part")
+    draft = path.parent / f".{path.name}.{secrets.token_hex(4)}.part"
     try:
         with draft.open("wb") as file:
             yield file

@@ -190,7 +190,7 @@ class Model:
         if not words:
             return self.worded(urls, self.judge(counts))
 
-        allowed = self._without_blocked_words(counts)
+        allowed = self.without_blocked_words(counts)
         scores = self._score(allowed)
         judged = self._judge_scores(counts, scores)
 
@@ -235,9 +235,15 @@ class Model:
             verdicts[row] = replace(verdicts[row], passage=passage)
         return verdicts
 
+    def without_blocked_words(self, counts: Counts) -> Counts:
+        """Return the counts as the model sees them."""
+        if self.blocked:
+            return self.blocked.taken_from(counts)
+        return counts
+
     def scores(self, counts: Counts) -> Scores:
         """Compute the log-odds, and where they come from."""
-        return self._score(self._without_blocked_words(counts))
+        return self._score(self.without_blocked_words(counts))
 
     def log_odds(self, counts: Counts) -> Floats:
         """Compute the log-odds, pages by outputs."""
@@ -285,7 +291,7 @@ class Model:
 
     def evidence(self, counts: Counts, output: str, most: int) -> list[tuple[Evidence, ...]]:
         """Find, for each page, the words that speak most for and against one output."""
-        return strongest_words(self, self._without_blocked_words(counts), output, most)
+        return strongest_words(self, self.without_blocked_words(counts), output, most)
 
     def _score(self, counts: Counts) -> Scores:
         if self.by_passages:
@@ -302,11 +308,6 @@ class Model:
         for row in np.flatnonzero(is_named).tolist():
             passages[row] = counts.passages.names[scores.named_passages[row]]
         return replace(judged, passages=passages)
-
-    def _without_blocked_words(self, counts: Counts) -> Counts:
-        if self.blocked:
-            return self.blocked.taken_from(counts)
-        return counts
 
     def _knows(self, language: str | None) -> bool:
         """Tell whether it judges pages in a language."""

@@ -14,6 +14,7 @@ from pagesieve.plugin.errors import PagesieveError
 from pagesieve.plugin.model import Model
 from pagesieve.plugin.page import Page
 from pagesieve.plugin.starter import BUNDLED
+from pagesieve.plugin.text.language import language_code
 from pagesieve.plugin.verdict import Verdict
 
 # The fields of an item that make its page, and those that take its verdict.
@@ -80,6 +81,7 @@ class ClassifyPipeline:
 
         if "title" not in texts and "text" not in texts:
             return None
+        texts["language"] = language_code(texts.get("language"))
         return Page(**texts)
 
     def write_verdict(self, adapter: ItemAdapter, verdict: Verdict) -> None:

@@ -1,12 +1,14 @@
 """All that a trainer has chosen for a run of training, apart from the pages."""
 
-from dataclasses import dataclass, field
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from functools import cache
 
 from pagesieve.plugin.model import Model
 from pagesieve.plugin.model_part import NO_KEYS
 from pagesieve.plugin.text.features import Keys
 from pagesieve.store.dictionaries import Dictionary
-from pagesieve.training.data.examples import Background
+from pagesieve.training.data.examples import Background, Examples
 from pagesieve.training.data.page_identity import FormerAddresses
 from pagesieve.training.method import Method
 
@@ -41,3 +43,13 @@ class Plan:
     @property
     def uses_meaning(self) -> bool:
         return self.is_default_recipe and not self.method.words_only
+
+    def changing_background(self, change: Callable[[Examples], Examples]) -> "Plan":
+        """Copy the plan, and have its background changed once that has been read."""
+
+        @cache
+        def background() -> Examples | None:
+            pages = self.background()
+            return change(pages) if pages else None
+
+        return replace(self, background=background)

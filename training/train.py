@@ -94,8 +94,8 @@ def train_model(
     if plan.method.single_label:
         examples = without_parent_topics(examples, topics)
     blocked = BlockedWords.of(plan.blacklist, examples.stemmer()) if plan.blacklist else None
-    if blocked:
-        examples = replace(examples, counts=blocked.taken_from(examples.counts))
+    examples = examples.without_words(blocked)
+    plan = plan.changing_background(lambda pages: pages.without_words(blocked))
 
     outputs = _checked_outputs(examples, pages, plan, topics)
     notes += _notes_on_untaught(examples, outputs.all)
@@ -284,6 +284,10 @@ def _notes_on_untaught(examples: Examples, outputs: tuple[str, ...]) -> list[str
 def _with_target(run: TrainingRun) -> TrainingRun:
     """Set the threshold of relevance that reaches the wanted precision or recall."""
     target = run.examples.targets([RELEVANCE])[:, 0]
+    if not (target == 1).any():
+        note = "No page is labelled relevant, so the threshold stays that of the base."
+        return replace(run, notes=(*run.notes, note))
+
     pages = run.unseen[run.learned] & (target != UNJUDGED)
     can_be_checked = (target[pages] == 1).any() and (target[pages] == 0).any()
     if not can_be_checked:

@@ -164,6 +164,8 @@ class Verdicts:
 
         judgements = self._model.with_vectors(kept_vectors).judge(counts)
         relevance = judgements.probabilities[:, :1].copy()  # It is always the first output.
+        if lacking:  # The model has asked for the texts as it sees them.
+            counts = self._model.without_blocked_words(counts)
         return _Draft(replace(judgements, probabilities=relevance), _count_among(counts, lacking))
 
     def _finish(

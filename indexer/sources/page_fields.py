@@ -23,6 +23,7 @@ from pagesieve.indexer.sources.label_fields import (
 from pagesieve.indexer.tables.column_names import column_names, plain_name, shown_name
 from pagesieve.indexer.tables.unused import NOTHING_UNUSED, Unused
 from pagesieve.plugin.page import Page
+from pagesieve.plugin.text.language import language_code
 from pagesieve.store.crawl.typed_page import typed_page
 from pagesieve.store.labels.labels import Label
 from pagesieve.store.solr.fields import IndexedPage
@@ -77,7 +78,7 @@ def to_entry(fields: dict[str, Any], place: str, need_url: bool = True) -> Entry
         page,
         title=_title(keys) or page.title,
         site=site,
-        language=_language(keys.language),
+        language=language_code(keys.language),
         type=clean_name(keys.type).lower() or "html",
         date=date or page.date,
         description=_description(keys) or page.description,
@@ -191,18 +192,6 @@ def _texts_in(value: object) -> list[str]:
     """Take a text, or the texts of a list. Anything else is no reason to refuse a page."""
     values = value if isinstance(value, list) else [value]
     return [text for text in values if isinstance(text, str)]
-
-
-def _language(text: str | None) -> str | None:
-    """Reduce "de-DE" to "de".
-
-    None leaves the language to detection, as for one that is spelt out. "" stays, and says that
-    detection has been tried and could not tell.
-    """
-    if text is None:
-        return None
-    code = re.split("[-_]", text.strip().lower())[0]
-    return code if re.fullmatch("([a-z]{2})?", code) else None
 
 
 def _date(value: object, place: str) -> tuple[datetime | None, str]:

@@ -1,5 +1,6 @@
 """Which language a text is in."""
 
+import re
 from functools import cache
 from typing import Any
 
@@ -32,6 +33,18 @@ def detect_language(text: str) -> str:
         if language:
             return language
     return ""
+
+
+def language_code(text: str | None) -> str | None:
+    """Reduce "de-DE" to "de".
+
+    None leaves the language to detection, as for one that is spelt out. "" stays, and says that
+    detection has been tried and could not tell.
+    """
+    if text is None:
+        return None
+    code = re.split("[-_]", text.strip().lower())[0]
+    return code if re.fullmatch("([a-z]{2})?", code) else None
 
 
 def _excerpts(text: str, size: int) -> str:

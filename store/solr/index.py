@@ -11,6 +11,7 @@ import pysolr
 
 from pagesieve.plugin.page import Page
 from pagesieve.plugin.text.passages import opening_of
+from pagesieve.plugin.text.words import normalise
 from pagesieve.store.batches import batches, in_batches
 from pagesieve.store.labels.decision import Decision
 from pagesieve.store.labels.sets import PageKey, SetRule
@@ -20,7 +21,7 @@ from pagesieve.store.solr.query import EVERYTHING, NOTHING, any_of
 from pagesieve.store.solr.search.field_matcher import FieldMatcher
 from pagesieve.store.solr.search.matcher import Matcher, demanding
 from pagesieve.store.solr.search.term_matcher import TermMatcher
-from pagesieve.store.solr.search.terms import PageTerms
+from pagesieve.store.solr.search.terms import NO_TERMS, PageTerms
 from pagesieve.store.solr.search.typed import read_typed
 from pagesieve.store.solr.server import PLAIN_SEARCH, SolrServer
 from pagesieve.store.solr.shards import Shards
@@ -32,7 +33,6 @@ WholePage = tuple[Page, Decision, datetime]
 
 EVERY_PAGE = SetRule()
 _NO_VECTORS: Mapping[str, bytes] = MappingProxyType({})
-_NO_TERMS: Mapping[str, PageTerms] = MappingProxyType({})
 
 # The size of a scan's batches. The more is read of each page, the fewer pages a request takes.
 KEYS_A_REQUEST = 10_000
@@ -147,6 +147,13 @@ class Index:
         wanted = self.solr_names(fields.WHOLE if text else fields.STATE)
         return [fields.read(document) for document in self._newest(ids, wanted)]
 
+    def titles(self, urls: Sequence[str]) -> dict[str, str]:
+        """Read the titles of the pages with these URLs, without their text."""
+        ids = [indexed.id for indexed in self.get(urls).values()]
+        documents = self._newest(ids, self.solr_names(["id", "url", "title"]))
+        pages = [indexed.page for indexed in map(self.read, documents) if indexed]
+        return {page.url: normalise(page.title) for page in pages}
+
     def descriptions(self, urls: Sequence[str]) -> dict[str, str]:
         """Read the descriptions of pages, by URL. Without search fields, it tells of no page."""
         if not self.has_search_fields:
@@ -172,7 +179,7 @@ class Index:
         self,
         pages: Iterable[WholePage],
         vectors: Mapping[str, bytes] = _NO_VECTORS,
-        terms: Mapping[str, PageTerms] = _NO_TERMS,
+        terms: Mapping[str, PageTerms] = NO_TERMS,
     ) -> dict[str, str]:
         """Write whole pages, each with the time it was first seen.
 

@@ -88,3 +88,9 @@ def test_item_class_that_lacks_a_verdict_field_is_named():
 
     with pytest.raises(PagesieveError, match="Article has no field 'relevance'"):
         process(Article(text="Luft"))
+
+
+@pytest.mark.parametrize("language", ["de-DE", "DE", ["de_CH"], "Deutsch"])
+def test_language_may_be_spelt_as_pages_do(language):
+    text = "Das Hochwasser hat die Flussaue überschwemmt, und die Kläranlage steht unter Wasser."
+    assert process({"text": text, "language": language})["relevant"]

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 
 import numpy as np
@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from pagesieve.plugin.errors import NotFound, PagesieveError
 from pagesieve.plugin.messages import Message
+from pagesieve.plugin.text.blacklist import BlockedWords
 from pagesieve.plugin.text.counts import Counts, Flags, Rows, join_counts
 from pagesieve.plugin.text.encoder import VectorSource, encode
 from pagesieve.plugin.text.stems import default_stemmer
@@ -67,6 +68,12 @@ class Examples:
         """Leave out the pages with these URLs."""
         unwanted = set(urls)
         return self.take(np.flatnonzero([url not in unwanted for url in self.urls]))
+
+    def without_words(self, blocked: BlockedWords | None) -> "Examples":
+        """Return the pages as if none had a blocked word."""
+        if not blocked:
+            return self
+        return replace(self, counts=blocked.taken_from(self.counts))
 
     def among(self, pages: Iterable[FoundPage]) -> "Examples":
         """Keep those that are among these pages."""

@@ -91,13 +91,15 @@ def _likeness(pages: Examples, ticked: int, by_meaning: bool) -> Floats:
     if by_meaning:
         vectors = unit_length(pages.vectors(pages.counts.openings))
         vectors -= vectors.mean(axis=0)
-        products = vectors @ vectors[:ticked].T
+        sums = vectors @ vectors[:ticked].sum(axis=0)
+        with_itself = (vectors[:ticked] ** 2).sum(axis=1)
     else:
         words = WordSpace.of(pages.counts).pages
-        products = (words @ words[:ticked].T).toarray()
+        sums = words @ words[:ticked].sum(axis=0)
+        with_itself = words[:ticked].power(2).sum(axis=1)
 
-    np.fill_diagonal(products, 0)
+    sums[:ticked] -= with_itself
     partners = np.full(len(pages), ticked)
     partners[:ticked] = max(ticked - 1, 1)
-    mean: Floats = products.sum(axis=1) / partners
+    mean: Floats = sums / partners
     return mean

@@ -54,8 +54,7 @@ def nearest_pages(
     workspace: Workspace, model: Model, url: str, counts: Counts, most: int
 ) -> tuple[NearPage, ...]:
     """List the `most` nearest to one counted page, the nearest first, and never the page itself."""
-    if model.blocked:
-        counts = model.blocked.taken_from(counts)
+    counts = model.without_blocked_words(counts)
     (vector,) = model.vectors(counts.openings)
 
     pages = _own_pages(workspace, model, url, vector, most)

@@ -14,7 +14,7 @@ from pagesieve.plugin.text.counts import count_pages
 from pagesieve.plugin.text.stems import default_stemmer
 from pagesieve.plugin.text.words import normalise, split_words
 from pagesieve.store.workspace import Workspace
-from pagesieve.training.data.examples import background_of
+from pagesieve.training.data.examples import Examples, background_of
 from pagesieve.training.evaluation.validation import NOT_VALIDATED, Validation
 from pagesieve.training.meaning.describe import UsualPages, described_part, with_part
 
@@ -50,11 +50,13 @@ def describe_model(
         output = workspace.topics().id_for(topic)
 
     blacklist = workspace.blacklist.words()
-    pages, languages = _usual_pages(workspace)
+    indexed = _indexed_sample(workspace)
+    languages = indexed.languages() if indexed else ()  # Without pages, it takes any language.
     blocked = None
     if blacklist:
         blocked = BlockedWords.of(blacklist, default_stemmer(next(iter(languages), "")))
-        pages = replace(pages, counts=blocked.taken_from(pages.counts))
+
+    pages = _usual_pages(indexed, blocked)
     part = described_part(sentence, output, pages, workspace.models.vectors())
     model = with_part(base_model, part, languages)
 
@@ -78,12 +80,20 @@ def describe_model(
     return get_model(workspace, name), validation
 
 
-def _usual_pages(workspace: Workspace) -> tuple[UsualPages, tuple[str, ...]]:
-    """Sample the index and name its main language. Without pages, a model takes any language."""
+def _indexed_sample(workspace: Workspace) -> Examples | None:
+    """Sample the index, unless it has too few pages."""
     indexed = background_of(workspace, with_labelled=True)()
-    if indexed and len(indexed) >= _LEAST_PAGES:
-        vectors = indexed.vectors(indexed.counts.openings)
-        return UsualPages(indexed.counts, vectors, are_indexed=True), indexed.languages()
+    return indexed if indexed and len(indexed) >= _LEAST_PAGES else None
+
+
+def _usual_pages(indexed: Examples | None, blocked: BlockedWords | None) -> UsualPages:
+    """Give the indexed pages, or else the bundled ones, without the blocked words."""
+    if indexed:
+        counts = indexed.without_words(blocked).counts
+        return UsualPages(counts, indexed.vectors(counts.openings), are_indexed=True)
 
     written = [Page(title=page.title, text=page.text, language="de") for page in written_pages()]
-    return UsualPages(count_pages(written), written_vectors(), are_indexed=False), ()
+    counts = count_pages(written)
+    if blocked:
+        counts = blocked.taken_from(counts)
+    return UsualPages(counts, written_vectors(), are_indexed=False)

@@ -14,7 +14,7 @@ from pagesieve.plugin.messages import Message
 from pagesieve.plugin.model import Model
 from pagesieve.plugin.model_part import RELEVANCE
 from pagesieve.store.workspace import Workspace
-from pagesieve.training.data.examples import Examples, labelled_examples
+from pagesieve.training.data.examples import Examples, background_of, labelled_examples
 from pagesieve.training.data.page_identity import Identities
 from pagesieve.training.data.unseen_pages import Seen, identify, indexes_of, seen_by, training_pages
 from pagesieve.training.evaluation import learning_curve as learning
@@ -97,6 +97,7 @@ def evaluate(
         training = _pages_to_train_again(model, loaded, learned)
         plan = _plan_again(workspace, loaded, slow)
         test_pages = identities.take(unseen)
+        plan = plan.changing_background(lambda pages: pages.without(test_pages.urls))
         _check_same_base(model, loaded, plan, test_pages)
         _check_same_dictionary(model, loaded, plan, test_pages)
         steps = learning.learning_curve(training, plan, predictions, topics, workspace.progress)
@@ -189,6 +190,7 @@ def _plan_again(workspace: Workspace, model: Model, slow: bool) -> Plan:
         recall=made.recall or None,
         blacklist=workspace.blacklist.words(),
         slow=slow,
+        background=background_of(workspace),
     )
 
     if made.dictionary and made.dictionary in workspace.dictionaries.names():
@@ -247,9 +249,7 @@ def _with_titles(
         missing = sorted(urls - titles.keys())
         if not missing:
             break
-        pages = workspace.index(index_name).get(missing, text=True)
-        for url, indexed in pages.items():
-            titles[url] = indexed.page.title
+        titles |= workspace.index(index_name).titles(missing)
     return tuple(replace(mistake, title=titles.get(mistake.url, "")) for mistake in mistakes)
 
 

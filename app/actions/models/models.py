@@ -74,6 +74,8 @@ def export_model(
     """Copy a model to a file, by default NAME.model, for another workspace or a Scrapy project."""
     content = workspace.models.path(name).read_bytes()
     path = Path(file or f"{name}.model")
+    if path.is_dir():
+        path /= f"{name}.model"
     if path.is_file() and path.suffix != ".model":
         raise PagesieveError("{path} exists and is no model. Choose another file name.", path=path)
     with atomic_file(path) as copy:

@@ -7,10 +7,11 @@ schema number.
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import chain
+from types import MappingProxyType
 
 from pagesieve.plugin.page import Page
 from pagesieve.plugin.text.stems import LANGUAGES, default_stemmer, stemmer
@@ -53,6 +54,9 @@ class PageTerms:
     text: str
 
 
+NO_TERMS: Mapping[str, PageTerms] = MappingProxyType({})
+
+
 def page_terms(page: Page) -> PageTerms:
     """Make all terms of a prepared page."""
     return PageTerms(title_terms(page), text_terms(page))
@@ -81,12 +85,16 @@ def german_term(word: str) -> str:
 
 @lru_cache(_REMEMBERED_QUERY_WORDS)
 def terms_in_any_language(word: str) -> tuple[str, ...]:
-    """List the terms that a WORD would have. One with hyphens has only its German one."""
-    if len(_PIECE.findall(word)) > 1:
+    """List the terms that a WORD would have.
+
+    One with hyphens has only its German one, unless it is a code such as "PM-10".
+    """
+    pieces = _PIECE.findall(word)
+    if len(pieces) > 1 and not pieces[-1][0].isdigit():
         return (german_term(word),)
 
     as_spelt = "".join(pieces_of(word))[:_LONGEST_TERM]  # "Ebike" is how "E-Bike" is indexed.
-    foreign = [_foreign_term(word, language) for language in OTHER_LANGUAGES]
+    foreign = [_foreign_term("".join(pieces), language) for language in OTHER_LANGUAGES]
     return german_term(word), as_spelt, *foreign
 
 

@@ -34,7 +34,7 @@ def test_learner_works_from_training_to_rescoring(workspace, second_index, fill,
     quality = pagesieve.evaluate(second_index, "one").quality
     assert quality.relevance.f1 > 0.9 and quality.topics.f1 > 0.9
 
-    model = Model.load(pagesieve.export_model(workspace, "one", workspace.folder / "one.model"))
+    model = Model.load(pagesieve.export_model(workspace, "one", workspace.folder))
     pages = [Page(text=WORDS["wasser"]), Page(), Page(text="Xylophon Quiz Zyklus", language="de")]
     water, empty, unknown = model.classify(pages)
     assert water.relevant and water.topics == ("wasser",) and water.words[0].weight > 0

@@ -194,3 +194,25 @@ def test_model_of_words_alone_needs_no_encoder(workspace, fill, options):
     fill([*labelled, *(page | {"relevant": False} for page in family("hunde", DOGS))])
     assert pagesieve.train(workspace, "new", **options).model.made["base"] == "starter-words"
     assert not workspace.models.load("new").uses_meaning
+
+
+def test_recall_without_a_relevant_page_keeps_the_threshold(workspace, town):
+    for number in range(3):
+        pagesieve.label(workspace, f"{SITE}/other/{number}", relevant=False)
+    for number in range(3):
+        pagesieve.label(workspace, f"{SITE}/hunde/{number}", relevant=False)
+    trained = pagesieve.train(workspace, "own", base="starter-words", recall=0.9)
+    assert "No page is labelled relevant" in " ".join(trained.validation.notes)
+
+
+def test_learning_curve_of_a_ticked_topic_has_its_unlabelled_pages(workspace, town):
+    pagesieve.add_topic(workspace, "hunde")
+    for number in range(7):
+        pagesieve.label(workspace, f"{SITE}/hunde/{number}", also_topics=["hunde"])
+    pagesieve.train(workspace, "own")
+    for number in range(7, 10):
+        pagesieve.label(workspace, f"{SITE}/hunde/{number}", also_topics=["hunde"])
+
+    evaluation = pagesieve.evaluate(workspace, "own", learning_curve=True)
+
+    assert evaluation.learning_curve[-1].topics.f1 == evaluation.quality.topics.f1 > 0
