@@ -248,9 +248,14 @@ def _parse_yes_or_no(text: str) -> bool:
 
 def _parse_day(text: str) -> date:
     """Read a day as in 2024-12-31 or 31.12.2024."""
-    if "." in text:
-        return datetime.strptime(text, "%d.%m.%Y").date()
-    return date.fromisoformat(text)
+    try:
+        if "." in text:
+            return datetime.strptime(text, "%d.%m.%Y").date()
+        return date.fromisoformat(text)
+    except ValueError:
+        raise PagesieveError(
+            "{text!r} is no day. Write it like 2024-12-31 or 31.12.2024.", text=text[:_MAX_QUOTED]
+        ) from None
 
 
 def _parse_moment(text: str) -> datetime:

@@ -53,9 +53,9 @@ def completions(index: Index, search: Search) -> list[str]:
         return []
 
     filters = filter_queries(index, search)
-    with_words_before = (
-        [*filters, index.demanding(before, fillers=False)] if len(words) > 1 else filters
-    )
+    with_words_before = filters
+    if not all(map(is_filler, words[:-1])):
+        with_words_before = [*filters, index.demanding(before, fillers=False)]
 
     found = _ranked(_titles(index, start, with_words_before), start)
     if len(found) < MAX_COMPLETIONS and len(start) >= _LETTERS_FOR_TEXTS:

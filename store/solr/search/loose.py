@@ -28,8 +28,6 @@ _LEAST_BAR_WITHOUT_KNOWN_WORD = 0.7
 
 # Solr adds the fine score to the rough one, which this makes too small to matter.
 _FINE_TO_ROUGH = 1000
-_MARK_OF_LOOSE = 100
-"""It is added to the score of a page that lacks a word, to tell it from the others."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -68,8 +66,8 @@ def find_loose_pages(index: Index, search: LooseSearch, filters: Sequence[str] =
     loose = []
     for document in documents:
         key = str(document[index.names["id"]])
-        is_loose, scores[key] = divmod(document["score"] / _FINE_TO_ROUGH, _MARK_OF_LOOSE)
-        if is_loose:
+        scores[key] = document["score"] / _FINE_TO_ROUGH
+        if not document["has_all_words"]:
             loose.append(key)
 
     bar = _bar(search)
@@ -98,7 +96,10 @@ def _bar(search: LooseSearch) -> float:
 
 
 def _proposed(index: Index, search: LooseSearch, filters: Sequence[str]) -> Any:
-    """Fetch the nearest pages and the best by words, each with its key and its fine score."""
+    """Fetch the nearest pages and the best by words, each with its key and its fine score.
+
+    In SolrCloud each shard proposes as many, and the best of them all come back.
+    """
     ranking = search.ranking
     query = ranking.proposing
     if ranking.vector:
@@ -112,9 +113,10 @@ def _proposed(index: Index, search: LooseSearch, filters: Sequence[str]) -> Any:
         "fq": filters,
         "strict": f"+*:* {search.strict}",
         "nearest": ranking.vector,
-        "fine": f"{ranking.fine} (*:* -filter({search.all_words}))^={_MARK_OF_LOOSE}",
+        "fine": ranking.fine,
+        "all_words": f"filter({search.all_words})^=1",
         "rq": f"{{!rerank reRankQuery=$fine reRankDocs={_PROPOSED} reRankWeight={_FINE_TO_ROUGH}}}",
-        "fl": f"{index.names['id']},score",
+        "fl": f"{index.names['id']},score,has_all_words:exists(query($all_words))",
         "rows": _PROPOSED,
         "distrib.singlePass": "true",
     }

@@ -7,10 +7,10 @@ from pagesieve.store.solr.search.wanted import as_noun
 
 
 def query_key(words: str) -> str:
-    """Reduce a search to its terms. Their order, fillers and exclusions make no difference."""
-    wanted = read_typed(words).unquoted()
+    """Reduce a search to its terms. Their order, case, fillers and exclusions don't count."""
+    wanted = read_typed(usual_spelling(words)).unquoted()
     terms = set()
     for word in wanted.keywords:
-        (form,) = as_noun(word) or [usual_spelling(word)]
+        (form,) = as_noun(word) or [word]
         terms.add(german_term(form))
     return " ".join(sorted(terms))

@@ -48,13 +48,14 @@ def search_index(index: Index, search: Search, found_passages: FoundPassages) ->
     reader = HitReader(index, understood.sought, search.promoted, search.limit)
 
     loose = find_loose_pages(index, understood.loose) if understood.loose else LoosePages()
-    answer = _fetch(index, search, understood, loose.scores, reader)
+    answer = _fetch(index, search, understood, filters, loose.scores, reader)
 
     # The pages of one small site may all be behind those of others.
     if understood.loose and loose.may_be_more and filters and not answer["response"]["numFound"]:
         filtered = find_loose_pages(index, understood.loose, filters)
         if filtered.scores:
-            answer = _fetch(index, search, understood, loose.scores | filtered.scores, reader)
+            scores = loose.scores | filtered.scores
+            answer = _fetch(index, search, understood, filters, scores, reader)
 
     hits = reader.read(answer["response"]["docs"], found_passages)
     result = SearchResult(answer["response"]["numFound"], hits, topics={}, sites={})
@@ -90,12 +91,13 @@ def _fetch(
     index: Index,
     search: Search,
     understood: Understanding,
+    filters: Sequence[str],
     loose: dict[str, float],
     reader: HitReader,
 ) -> Any:
     """Ask Solr for a page of hits, and for the counts of all."""
     params = {
-        "fq": filter_queries(index, search),
+        "fq": filters,
         "fl": ",".join([*reader.wanted_fields(), f"{HOLDS_WORDS}:exists(query($as_typed))"]),
         "as_typed": f"filter({understood.as_typed})^=1",
         "sort": _sort_order(index, search.sort),
@@ -105,7 +107,7 @@ def _fetch(
         **facet_params(index, search),
     }
     ranking = None if understood.has_only_loose_hits else understood.ranking  # They have scores.
-    if ranking and search.sort == "best":
+    if ranking and search.sort == "best" and search.limit:
         pages = _FINELY_RANKED + len(loose) + len(search.promoted)
         params["fine"] = ranking.fine
         params["rq"] = (

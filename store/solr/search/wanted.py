@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import pairwise
 
 from pagesieve.store.solr.search.german.lexicon import lexicon
 from pagesieve.store.solr.search.request import SynonymRule
@@ -39,13 +40,17 @@ def wanted_words(words: Sequence[str], rules: tuple[SynonymRule, ...] = ()) -> l
         for other in (usual_spelling(word), *as_noun(word), *synonyms[position]):
             forms.setdefault(german_term(other), other)
 
-        joined = []
-        if position > 0:
-            joined.append(words[position - 1] + word)
-        if position + 1 < len(words):
-            joined.append(word + words[position + 1])
+        with_neighbours = words[max(position - 1, 0) : position + 2]
+        joined = ["".join(pair) for pair in pairwise(with_neighbours) if _may_be_one(*pair)]
         wanted.append(Wanted(tuple(forms.values()), tuple(joined)))
     return wanted
+
+
+def _may_be_one(first: str, second: str) -> bool:
+    """Tell whether a page may write two words in one. "10 000" is a number, but "1 und 2" not."""
+    if first[-1].isdigit() and second[0].isdigit():
+        return second.isdigit() and len(second) == 3
+    return True
 
 
 def as_noun(word: str) -> list[str]:
@@ -65,10 +70,12 @@ def _synonyms(words: Sequence[str], rules: tuple[SynonymRule, ...]) -> list[list
     """List the synonyms for each word. That of a phrase stands for each of the phrase's words."""
     synonyms: list[list[str]] = [[] for _ in words]
     room = MAX_SYNONYMS
+    taken = {(range(at, at + 1), german_term(word)) for at, word in enumerate(words)}
     for positions, rule in _applying(words, rules):
         for phrase in rule.found:
             form = "-".join(WORD.findall(phrase))
-            if form and room >= len(positions):
+            if form and room >= len(positions) and (positions, german_term(form)) not in taken:
+                taken.add((positions, german_term(form)))
                 room -= len(positions)
                 for position in positions:
                     synonyms[position].append(form)

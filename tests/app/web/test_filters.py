@@ -164,3 +164,17 @@ def test_search_for_a_deleted_topic_names_it_and_keeps_the_words(portal):
         assert answer.status_code == 400
         assert "The topic “Imkerei & Bienen” has been deleted." in said(answer)
     assert html.fromstring(answer.text).xpath("//input[@name='q']/@value") == ["Deich"]
+
+
+def test_unreadable_day_is_answered_with_an_example(portal):
+    answer = portal.client().get("/api/search?q=Deich&from=gestern")
+    assert answer.status_code == 400 and "Write it like 2024-12-31" in said(answer)
+
+
+def test_heading_puts_no_second_quotes_around_a_phrase(portal):
+    def heading(words):
+        answer = portal.client().get("/", params={"q": words})
+        return html.fromstring(answer.text).findtext(".//h1/span")
+
+    assert heading("Deich") == "for “Deich”"
+    assert heading('"Deich am Fluss"') == 'for "Deich am Fluss"'

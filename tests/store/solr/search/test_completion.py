@@ -36,6 +36,7 @@ def test_last_word_is_completed_as_pages_spell_it(portal):
     assert suggested(portal, "strass") == ["Straße"]
     assert suggested(portal, "pm1") == ["PM10"]
     assert suggested(portal, "Park lä") == ["Park LÄRMSCHUTZ"]
+    assert suggested(portal, "wo Lärmakt") == ["wo Lärmaktionsplan"]
     for nothing in ("", "L", "Xylo", "Park Straß", '"Lärm"', "Lä" * 300, "Straße -Lärmsch"):
         assert suggested(portal, nothing) == [], nothing
 

@@ -10,6 +10,7 @@ from pagesieve.plugin.page import Page
 from pagesieve.store.solr.search.german import lexicon
 from pagesieve.store.solr.search.marks import matches_in, sought_word
 from pagesieve.store.solr.search.query_key import query_key
+from pagesieve.store.solr.search.request import SynonymRule
 from pagesieve.store.solr.search.snippets import SNIPPET_LENGTH, snippet_of
 from pagesieve.store.solr.search.terms import (
     WORD,
@@ -119,3 +120,25 @@ def test_searches_for_the_same_have_one_key():
     assert query_key("Müll anmelden") == query_key("Anmeldung Müll")
     assert query_key("Lehre und -forschung") == query_key("Forschung, Lehre")
     assert query_key("-Abfall ?") == ""
+
+
+def test_letter_case_does_not_change_a_search_key():
+    for words in ("IT Sicherheit", "SGB 2", "WHO Grenzwerte", "PCB 118"):
+        assert query_key(words) == query_key(words.lower()) != query_key(words.split()[-1])
+
+
+def test_neighbouring_numbers_are_one_only_as_thousands():
+    assert [word.joined for word in wanted_words(["1", "2"])] == [(), ()]
+    assert [word.joined for word in wanted_words(["10", "000"])] == [("10000",), ("10000",)]
+
+
+def test_typed_word_takes_no_room_from_its_synonyms():
+    others = [f"Wort{letter}x" for letter in "abcdefghijklmnopqrstuvwxy"]
+    rules = tuple(SynonymRule(typed=("Müll", other), found=("Müll", other)) for other in others)
+    (wanted,) = wanted_words(["Müll"], rules)
+    assert wanted.forms == ("Müll", *others)
+
+
+def test_spaced_code_finds_its_joined_spelling_in_other_languages():
+    on_page = text_terms(Page(text="PM10", language="en")).split("|")[0]
+    assert on_page in terms_in_any_language("PM-10")
