@@ -1,6 +1,5 @@
 """Chooses which of several pages with the same text is indexed."""
 
-import hashlib
 import re
 import zlib
 from collections.abc import Collection, Iterable
@@ -28,7 +27,7 @@ def file_digest(page: Page, body: bytes) -> str:
 def text_digest(page: Page, file_digest: str) -> str:
     """Return a digest of what a page says, whatever its title and its visitor counter."""
     content = f"{page.type} {file_digest} {without_counters(page.text_without_breaks)}"
-    return hashlib.blake2b(content.encode(), digest_size=12).hexdigest()
+    return bytes_digest(content.encode())
 
 
 def markup_digest(body: bytes) -> str:

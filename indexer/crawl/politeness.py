@@ -32,6 +32,8 @@ _FAILURES_IN_A_ROW = 10
 _ROBOTS_SECONDS = 24 * 3600
 # Too Many Requests, and Service Unavailable.
 _BUSY = (429, 503)
+# A proxy gets no answer from the server behind it. A 500 is more often the fault of one page.
+_BACKEND_IS_DOWN = (502, 504)
 
 
 class Closed(Skipped):
@@ -126,7 +128,7 @@ class Host:
             self._note_failure()
             raise
 
-        if response.status in _BUSY:
+        if response.status in _BUSY + _BACKEND_IS_DOWN:
             self._note_failure()
         else:
             self._failures = 0

@@ -27,6 +27,8 @@ _EMPTY_CALENDAR_COST = 80  # 25 steps through a calendar that says nothing new.
 REDIRECT_COST = 20  # About 100 redirects in a row.
 SITEMAP_COST = 200  # 10 sitemaps, each listed by the one before.
 
+_FILE_ENDING = re.compile(r"\.(?:pdf|docx?|xlsx?|pptx?|od[pst]|rtf|csv)(?:$|\?)", re.IGNORECASE)
+
 # So many views of one calendar or list may say nothing new, before their links to more are dropped.
 BARREN_VIEWS = 40
 # Bounds the hashes that `Repeats` keeps in memory.
@@ -143,7 +145,10 @@ class Repeats:
             self._first_folder.clear()
             self._said.clear()
         if self._is_echo(row, links):
-            return ()
+            if not _TOKEN.search(row.url):
+                return ()
+            # Pages that look alike may each offer a file of their own, and a file leads no further.
+            return tuple(link for link in links if _FILE_ENDING.search(link))
 
         path, _, query = row.url.partition("?")
         if _is_dated(row.url):

@@ -1,6 +1,7 @@
 """One visit to a URL: asks for it, and reads the answer."""
 
 import asyncio
+import re
 import time
 from collections import Counter
 from contextlib import suppress
@@ -25,7 +26,7 @@ from pagesieve.indexer.crawl.traps import MORE_VIEWS
 from pagesieve.indexer.extract.document import Document, Skipped
 from pagesieve.indexer.extract.file_names import name_in_disposition
 from pagesieve.indexer.extract.reader_pool import Readers
-from pagesieve.indexer.extract.skip_reasons import UNSUPPORTED
+from pagesieve.indexer.extract.skip_reasons import ENCRYPTED, UNSUPPORTED
 from pagesieve.indexer.http.redirects import REDIRECTS
 from pagesieve.indexer.ocr.scan_reader import ScanReader
 from pagesieve.store.crawl.row import LEFT_OUT, CrawlRow
@@ -33,6 +34,8 @@ from pagesieve.store.solr.fields import IndexedPage
 
 _NOT_MODIFIED = 304
 _GONE = (404, 410)
+_SITEMAP_ENDINGS = (".xml", ".gz", ".txt")
+_START_OF_MARKUP = re.compile(rb"(?:\xef\xbb\xbf)?\s*<")
 # A needless view of a list stays so for this long, or every night would try out other views.
 _VIEW_SECONDS = 30 * 24 * 3600
 
@@ -78,6 +81,8 @@ class Visitor:
         except Closed as closed:
             return stays(row, indexed, str(closed))
         except Skipped as skipped:
+            if str(skipped) in (ENCRYPTED, UNSUPPORTED):  # The old text has been withdrawn.
+                return leaves(visited_row, indexed, str(skipped))
             return stays(visited_row, indexed, str(skipped))
 
     def is_foreseen(self, host: Host, row: CrawlRow, indexed: IndexedPage | None) -> bool:
@@ -162,6 +167,9 @@ class Visitor:
         if STOPPED in response.flags:
             return leaves(row, indexed, UNSUPPORTED)
 
+        if row.is_sitemap and self._is_page(host, response, row.url):
+            row = replace(row, is_sitemap=False)
+
         answered = self._last_answers.noted(row, response)
         if row.is_sitemap or is_feed_or_sitemap(response.body):
             return await self._read_sitemap(response, answered, indexed)
@@ -170,6 +178,17 @@ class Visitor:
         if _lifts_no_rule(row, rules) and self._last_answers.is_repeated(row, answered, indexed):
             return self._unchanged(answered, indexed, rules)
         return await self._read_document(host, response, answered, indexed)
+
+    def _is_page(self, host: Host, response: Response, url: str) -> bool:
+        """Tell whether a supposed sitemap is a page of a site.
+
+        Many servers redirect /sitemap.xml to their home page, as they do any unknown address.
+        """
+        is_html = "html" in header(response.headers, "Content-Type").lower()
+        has_page_address = not url.partition("?")[0].endswith(_SITEMAP_ENDINGS)
+        if not is_html or not has_page_address or not _has_markup_of_page(response.body):
+            return False
+        return not self._rule_against(host, url)
 
     async def _read_document(
         self, host: Host, response: Response, row: CrawlRow, indexed: IndexedPage | None
@@ -231,6 +250,11 @@ class Visitor:
         reason = SITEMAP if row.is_sitemap else FEED
         left_out = replace(row, state=LEFT_OUT, reason=reason, robots_header=" ".join(rules))
         return Outcome(left_out, indexed)
+
+
+def _has_markup_of_page(body: bytes) -> bool:
+    """Tell a page from a sitemap of any kind, which a script may send as HTML too."""
+    return _START_OF_MARKUP.match(body) is not None and not is_feed_or_sitemap(body)
 
 
 def _lifts_no_rule(row: CrawlRow, rules: set[str]) -> bool:

@@ -142,7 +142,7 @@ def _lenient(connection_class: type) -> type:
 
 def _read_body(response: HTTPResponse, only_documents: bool) -> bytes | None:
     """Read and unpack the body of a successful answer, up to the limit."""
-    if response.status != 200:
+    if not 200 <= response.status < 300:
         return b""
 
     content_type = response.headers.get("Content-Type", "")

@@ -29,7 +29,7 @@ _LABEL = re.compile(
       | weiterführende\ (?:links?|informationen)\W*$
       | read\ (?:more|also|next) | related\ (?:articles|posts|stories|content)
       | filed\ under | posted\ (?:in|by|on)\b
-      | zurück\ zu[mr]?\b | nach\ oben | zum\ seitenanfang | back\ to\ top
+      | (?:zurück\ )?nach\ oben(?:\ \w+)?\W*$ | zum\ seitenanfang | back\ to\ top
       | last\ (?:modified|updated)
       | (?:titel|beitrags|symbol)?(?:fotos?|bild|bildquelle|photo|image|credits?)\ ?:
       | copyright\b
@@ -40,6 +40,8 @@ _LABEL = re.compile(
     )""",
     re.VERBOSE,
 )
+
+_WAY_BACK = re.compile(r"\W*+zurück zu[mr]?\b")
 
 # A dateline is shorter than this, and has a year.
 _DATELINE_LENGTH = 50
@@ -129,7 +131,10 @@ def _is_label(line: Line) -> bool:
     text = line.text
     if len(text) >= _LABEL_LENGTH or line.box.tag == "h1":
         return False
-    return "©" in text or _LABEL.match(text.lower()) is not None
+    lower = text.lower()
+    if _WAY_BACK.match(lower):  # But for "Zurück zur Natur", and whole sentences.
+        return line.is_link or not (line.is_heading or text.endswith("."))
+    return "©" in text or _LABEL.match(lower) is not None
 
 
 def _is_dateline(line: Line) -> bool:

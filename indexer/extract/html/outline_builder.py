@@ -164,6 +164,8 @@ class OutlineBuilder:
 
         self._open.append((traits, inside, outer_block))
         self._inside = inside | traits
+        if inside & MENU and tag == "main":  # What wraps it only has the name of a menu.
+            self._inside &= ~MENU
 
     def end(self, tag: str) -> None:
         """Close the innermost element."""

@@ -129,6 +129,8 @@ def _role_of_id(tag: str, identifier: str) -> Role:
     # Such an id is made from a heading's words, as in "next-steps".
     if tag in ("h1", "h2", "h3", "h4", "h5", "h6") or identifier.count("-") > _MAX_HYPHENS_IN_ID:
         return _PLAIN
+    if identifier == "__next":  # Next.js wraps the whole page in it.
+        return _PLAIN
     return role_of_name(identifier[:LONGEST_ID])
 
 

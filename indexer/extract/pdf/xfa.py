@@ -33,13 +33,18 @@ def read_xfa(packets: Iterable[bytes]) -> XfaForm:
     """Read a form from its pieces of XML. What is damaged is passed over."""
     title = ""
     lines: list[PdfLine] = []
-    values: list[str] = []
-    for root in _parse(packets):
+    secret_names: set[str] = set()
+    roots = list(_parse(packets))
+    for root in roots:
         for form in root.xpath("//*[local-name()='template']/*[local-name()='subform']"):
             title = title or form.findtext("{*}desc/{*}text[@name='title']", "")
             lines += _template_lines(form)
+            secret_names.update(_secret_names(form))
+
+    values: list[str] = []
+    for root in roots:
         for data in root.xpath("//*[local-name()='datasets']/*[local-name()='data']"):
-            values += _values(data)
+            values += _values(data, secret_names)
     return XfaForm(title, lines, list(dict.fromkeys(values)))
 
 
@@ -62,13 +67,29 @@ def _parse(packets: Iterable[bytes]) -> Iterator[Element]:
 def _template_lines(form: Element) -> Iterator[PdfLine]:
     """Yield the fixed texts, and the captions and presets of the fields. Scripts are not read."""
     for item in form.iter("{*}draw", "{*}field", "{*}exclGroup"):
-        if item.find("{*}ui/{*}button") is not None:
+        if item.find("{*}ui/{*}button") is not None or _is_secret(item):
             continue
 
         for caption in item.iterfind("{*}caption"):
             yield from _shown_lines(caption, item)
         if item.find("{*}ui/{*}checkButton") is None:
             yield from _shown_lines(item, item)
+
+
+def _is_secret(item: Element) -> bool:
+    """Tell whether an item is a field for a password, or a field that the form does not show."""
+    if name_of(item) != "field":
+        return False
+    is_hidden = item.get("presence", "visible") != "visible"
+    return is_hidden or item.find("{*}ui/{*}passwordEdit") is not None
+
+
+def _secret_names(form: Element) -> Iterator[str]:
+    """Yield the names under which the data holds the values of secret fields."""
+    for field in filter(_is_secret, form.iter("{*}field")):
+        yield field.get("name", "")
+        for binding in field.iterfind("{*}bind"):  # Such as "$.person.pin[*]".
+            yield binding.get("ref", "").rpartition(".")[2].partition("[")[0]
 
 
 def _shown_lines(holder: Element, item: Element) -> Iterator[PdfLine]:
@@ -97,11 +118,13 @@ def _points(size: str) -> float:
     return float(match[1]) if match else 0
 
 
-def _values(element: Element) -> Iterator[str]:
+def _values(element: Element, secret_names: set[str]) -> Iterator[str]:
     """Yield the texts at the leaves of the data. A paragraph of rich text is one leaf."""
+    if name_of(element) in secret_names:
+        return
     if len(element) and name_of(element) != "p":
         for child in element:
-            yield from _values(child)
+            yield from _values(child, secret_names)
         return
 
     value = "".join(element.itertext()).strip()

@@ -194,3 +194,24 @@ def dates_come_from_sitemaps_feeds_and_headers_and_then_stay(nights):
     website.pages["/built"] = modified("Gebaut", format_datetime(datetime.now(UTC), usegmt=True))
     yield
     assert dates() == expected
+
+
+def test_page_that_the_sitemaps_address_redirects_to_is_indexed(crawl, website):
+    website.pages = {
+        "/robots.txt": Answer(status=404),
+        "/de/start": html("Willkommen", "", "/de/luft"),
+        "/de/luft": html("Luft"),
+    }
+    website.fallback = moved("/de/start")
+    assert crawl() == {"/de/start", "/de/luft"}
+    assert crawl() == {"/de/start", "/de/luft"} and crawl.summary.written == 0
+
+
+def test_sitemap_behind_a_redirect_is_read_although_it_is_sent_as_html(crawl, website):
+    website.pages = {
+        "/": html("Start"),
+        "/sitemap.xml": moved("/karte"),
+        "/karte": url_set({f"{website.url}/luft": "2024-05-06"}),
+        "/luft": html("Luft"),
+    }
+    assert crawl() == {"/", "/luft"}

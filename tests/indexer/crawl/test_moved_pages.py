@@ -136,6 +136,7 @@ def test_old_address_stands_for_the_page(workspace, website, play, held, exporte
     file.write_text(file.read_text().replace("boden", "wasser"))
     pagesieve.import_labels(workspace, file)
     assert held("/a").decision.topics == ("wasser",)
+    assert pagesieve.settle(workspace, website.url + OLD, "confirm", topic="wasser").pages == 1
     pagesieve.clear_label(workspace, website.url + OLD)
     assert not held("/a").decision.pinned
     assert pagesieve.remove(workspace, website.url + OLD).pages == 1

@@ -4,7 +4,7 @@ from dataclasses import replace
 import pytest
 from document_samples import PROSE
 from samples import labelled_pages
-from websites import Answer, html, tagged, town, word
+from websites import Answer, articles, html, tagged, town, word
 
 import pagesieve
 
@@ -239,3 +239,19 @@ def test_time_limit_ends_a_run_and_the_next_takes_the_stalest_first(crawl, websi
     assert len(crawl(delay=0.01)) == 12
     order = [path for path in website.paths if path in website.pages]
     assert set(order[-len(first) :]) == first
+
+
+def test_file_leaves_the_index_once_it_is_replaced_by_one_that_cannot_be_read(crawl, website):
+    as_bytes = {"Content-Type": "application/octet-stream"}
+    website.pages = articles(6)
+    assert "/artikel/1" in crawl()
+    website.pages["/artikel/1"] = Answer(b"\x1f\x8b\x08" + bytes(range(256)), headers=as_bytes)
+    assert crawl() == articles(6).keys() - {"/artikel/1"}
+
+
+def test_server_whose_backend_is_down_is_left_alone(crawl, website):
+    website.pages = articles(40)
+    before = crawl()
+    website.pages = {"/robots.txt": Answer(status=404)}
+    website.fallback = Answer(status=502)
+    assert crawl() == before and len(set(website.paths)) < 30

@@ -146,3 +146,12 @@ def test_monthly_archive_is_followed_to_its_end(crawl, website):
 
     website.fallback = month
     assert len(crawl("/archiv?monat=299", exclude=["/artikel/"])) == 300
+
+
+def test_pages_that_look_alike_each_lead_to_their_own_file(crawl, website):
+    tokens = [secrets.token_hex(8) + "a1" for _ in range(3)]
+    website.pages = {"/": html("Start", "", *(f"/anlage?id={token}" for token in tokens))}
+    for token in tokens:
+        website.pages[f"/anlage?id={token}"] = html("Anlage", "", f"/files/{token}.csv")
+    crawl()
+    assert {f"/files/{token}.csv" for token in tokens} <= set(website.paths)

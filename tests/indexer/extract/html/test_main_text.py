@@ -267,3 +267,27 @@ def test_page_without_title_is_named_by_its_heading_and_not_the_logo(page: str, 
 )
 def test_first_heading_that_is_no_logo_is_the_title(opening: str) -> None:
     assert read(f"{opening}<h2>Fristen</h2><p>{SENTENCE}</p>").title == "Hundesteuer"
+
+
+def test_page_that_next_js_has_built_is_no_menu():
+    content = f"<h2>Hundesteuer</h2><p>{SENTENCE}</p><p>{SENTENCE}</p>"
+    assert read(f'<div id="__next">{content}</div>').text == read(content).text != ""
+
+
+def test_main_part_keeps_its_downloads_in_a_wrapper_that_is_named_like_a_menu():
+    main = f'<main>{LONG}<p><a href="/plan.pdf">Lärmaktionsplan Nordstadt</a></p></main>'
+    assert "Lärmaktionsplan" in read(f'<div class="social-services">{main}</div>').text
+
+
+@pytest.mark.parametrize(
+    ("line", "is_kept"),
+    [
+        ("<p>Nach oben begrenzt ist die Förderung auf 5.000 Euro.</p>", True),
+        ("<h2>Zurück zur Natur: Renaturierung der Aa</h2>", True),
+        ("<p>Nach oben</p>", False),
+        ("<p>Zurück zur Übersicht</p>", False),
+    ],
+)
+def test_sentence_or_heading_that_starts_like_a_label_is_kept(line, is_kept):
+    around = f"<p>{SENTENCE * 4}</p>"
+    assert (read(LONG + line + around).text != read(LONG + around).text) == is_kept

@@ -205,3 +205,17 @@ def test_pages_that_need_ocr_are_named():
 )
 def test_title_that_a_scanner_gave_is_none(title):
     assert read_pdf(pdf([], info=f"/Title({title})"), "").is_untitled
+
+
+@pytest.mark.parametrize(
+    "field",
+    [
+        '<field name="ort"><ui><passwordEdit/></ui>',
+        '<field name="ort" presence="hidden"><value><text>Mühlbach</text></value>',
+        '<field name="anders" presence="invisible"><bind ref="$.f.ort[*]"/>',
+    ],
+)
+def test_xfa_form_keeps_passwords_and_hidden_fields_to_itself(field):
+    template = TEMPLATE.format("Erlaubnis").replace('<field name="ort">', field)
+    text = read_pdf(xfa_form(template), "").page.text
+    assert "Landratsamt" in text and "Mühlbach" not in text
