@@ -1,6 +1,7 @@
 """The kinds of field that forms send, and how to read what was typed into them."""
 
 import re
+from collections.abc import Collection
 from typing import Annotated
 
 from fastapi import Form
@@ -18,7 +19,7 @@ OptionalShare = Annotated[float | None, Form(ge=0, le=1)]
 SECRET_FIELDS = frozenset({"csrf", "password", "again", "current"})
 """What these fields hold is never kept or shown again. Every field for a password is among them."""
 
-_BETWEEN_ENTRIES = re.compile(r"[\r\n]|[,;]\s")
+_BETWEEN_ENTRIES = re.compile(r"[,;](?:\s|$)")
 _WORD_OF_A_NAME = re.compile(r"\w(?:[\w.]*\w)?")
 """Letters and digits, with dots only between them."""
 _MAX_NAME = 80
@@ -33,9 +34,15 @@ def typed_entries(form: FormData) -> FormData:
     return FormData(entries)
 
 
-def split_entries(text: str) -> list[str]:
-    """Split a list that has one entry a line, or a comma or semicolon and a space after each."""
-    entries = [entry.strip() for entry in _BETWEEN_ENTRIES.split(text)]
+def split_entries(text: str, stored: Collection[str] = ()) -> list[str]:
+    """Split a list that has one entry a line, or a comma or semicolon and a space after each.
+
+    A line that is among the `stored` entries stays whole.
+    """
+    entries: list[str] = []
+    for line in map(str.strip, text.splitlines()):
+        parts = [line] if line in stored else _BETWEEN_ENTRIES.split(line)
+        entries += map(str.strip, parts)
     return [entry for entry in entries if entry]
 
 

@@ -1,7 +1,7 @@
 """Drops connections whose clients send or read too slowly, so that they cannot keep others out."""
 
 import asyncio
-import sys
+import resource
 
 from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 
@@ -24,10 +24,6 @@ _FILES_A_CONNECTION = 4
 
 def connection_limit() -> int:
     """Return how many connections this process can hold without running out of files."""
-    if sys.platform == "win32":
-        return MAX_CONNECTIONS
-    import resource
-
     files, _ = resource.getrlimit(resource.RLIMIT_NOFILE)
     if files == resource.RLIM_INFINITY:
         return MAX_CONNECTIONS
@@ -56,7 +52,7 @@ class TimedConnection(HttpToolsProtocol):
         self._timer.cancel()
         super().connection_lost(exc)
 
-    def data_received(self, data: bytes) -> None:
+    def data_received(self, data: bytes | memoryview) -> None:
         seconds_earned = len(data) / LEAST_RATE
         self._seconds_behind = max(0, self._seconds_behind - seconds_earned)
         if self._head_size is not None:

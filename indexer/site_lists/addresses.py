@@ -69,7 +69,8 @@ def _words(cell: str) -> list[str]:
     text = re.split(r"\s#", cell)[0].strip()
     text = unicodedata.normalize("NFC", text)
     words = [word.strip(_AROUND_WORDS) for word in _BETWEEN_WORDS.split(text)]
-    if len(words) > 1 and _has_spaces_in_path(words):
+    is_list = re.search(r"[,;|]\s", text)
+    if len(words) > 1 and not is_list and _has_spaces_in_path(words):
         return [" ".join(words)]
     return words
 
@@ -93,4 +94,11 @@ def _has_spaces_in_path(words: Sequence[str]) -> bool:
     ends_path = re.search(r"/|\.[a-z]{3,5}$", words[-1])
     if not starts_path or not ends_path:
         return False
-    return not any("://" in word or word.startswith("www.") or "=" in word for word in words[1:])
+    has_remark = words[1].startswith("(") and words[-1].endswith(")")
+    return not has_remark and not any(map(_is_no_part_of_a_path, words[1:]))
+
+
+def _is_no_part_of_a_path(word: str) -> bool:
+    """Recognise another address, and a setting such as Nutch's "nutch.score=10"."""
+    has_host_and_path = _has_path(word) and _ADDRESS.fullmatch(word) is not None
+    return has_host_and_path or "://" in word or word.startswith("www.") or "=" in word

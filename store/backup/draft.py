@@ -45,8 +45,6 @@ def draft_of(folder: Path) -> Iterator[Path]:
 
 def flush(path: Path) -> None:
     """Wait until a file, or a folder's list of files, is on disk."""
-    if os.name != "posix":  # Windows opens no folder, and flushes nothing that is open to read.
-        return
     descriptor = os.open(path, os.O_RDONLY)
     try:
         os.fsync(descriptor)

@@ -23,6 +23,8 @@ MATCH_SECONDS = 1.0
 _REGEX_SIGN = re.compile(r"^/.+/$|^\^|\$$|\.[*+]|\\[a-zA-Z]|\(\?|\(.*\|.*\)|\[.+\][*+{]|https\?")
 # With one of these, an entry may be either, like /20[01][0-9]/ and ?tx_news[action]=detail.
 _POSSIBLE_SIGN = re.compile(r"(?<!\\)(?:[\[(|{*+]|\?(?!$))")
+# As a regex, ?ids=1|2 would match every URL with a 2.
+_BAR_IN_VALUE = re.compile(r"=[^=\[]*\|(?!https?:)")
 # In a path, these are far more often a pattern than a name.
 _PATTERN_IN_PATH = re.compile(r"[^?]*[^/?]/(?!/)[^?]*(?<!\\)[\[{*|]")
 _STARTS_WITH_HOST = re.compile(r"\w+://|[\w-]+(?:\\?\.[\w-]+)+(?:[/:]|$)|localhost\b")
@@ -105,7 +107,7 @@ def ingrid_pattern(entry: str) -> regex.Pattern[str]:
     if address.endswith("?"):
         pattern += r"(?:\?|$)"
 
-    if _POSSIBLE_SIGN.search(entry):
+    if _POSSIBLE_SIGN.search(entry) and not _BAR_IN_VALUE.search(entry):
         with suppress(ValueError):
             return java_regex(f"{pattern}|{_for_both_schemes(entry)}")
     return java_regex(pattern)

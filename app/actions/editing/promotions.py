@@ -5,12 +5,11 @@ from dataclasses import dataclass
 from typing import Literal
 
 from pagesieve.app.actions.arguments import listed
-from pagesieve.app.actions.index.public_addresses import page_at
+from pagesieve.app.actions.index.public_addresses import present_page
 from pagesieve.plugin.errors import NotFound, PagesieveError
 from pagesieve.plugin.text.words import normalise
 from pagesieve.store.alphabet import alphabetical
 from pagesieve.store.batches import in_batches
-from pagesieve.store.crawl.page_moves import present_address
 from pagesieve.store.crawl.removals import Removals
 from pagesieve.store.editing.promotions import PageAddress, StoredPromotion
 from pagesieve.store.labels.decision import Decision
@@ -111,7 +110,7 @@ def remove_promotion(workspace: Workspace, words: str, urls: Iterable[str] = ())
     """Stop promoting these pages for the words, or all pages if none is named. Return the URLs."""
     _promotion_for(workspace, words)  # An error here spares starting Solr.
     index = workspace.index()
-    named = [_present_url(workspace, index, url) for url in listed(urls)]
+    named = [present_page(workspace, url) for url in listed(urls)]
 
     with workspace.database.transaction():
         promotion = _promotion_for(workspace, words)
@@ -180,13 +179,8 @@ def _promotion_for(workspace: Workspace, words: str) -> StoredPromotion:
     return promotion
 
 
-def _present_url(workspace: Workspace, index: Index, address: str) -> str:
-    """Return the URL that a page has now, given any address that it has or had."""
-    return present_address(workspace.database, index, page_at(workspace, address.strip()))
-
-
 def _indexed_page(workspace: Workspace, index: Index, address: str) -> PageAddress:
-    url = _present_url(workspace, index, address)
+    url = present_page(workspace, address)
     indexed = index.get([url]).get(url)
     if not indexed:
         raise NotFound(

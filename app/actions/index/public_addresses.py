@@ -8,6 +8,7 @@ import re
 from dataclasses import replace
 from urllib.parse import unquote
 
+from pagesieve.store.crawl.page_moves import present_address
 from pagesieve.store.crawl.typed_page import typed_page
 from pagesieve.store.public_urls import UNPUBLISHED_PREFIX, PublicUrls, is_file
 from pagesieve.store.solr.fields import IndexedPage
@@ -66,6 +67,12 @@ def page_at(workspace: Workspace, address: str) -> str:
         if candidate in in_index:
             return candidate
     return url
+
+
+def present_page(workspace: Workspace, address: str) -> str:
+    """Return the id that a page has now, given any address that it has or had."""
+    index = workspace.index()
+    return present_address(workspace.database, index, page_at(workspace, address.strip()))
 
 
 def page_for_visitor(workspace: Workspace, address: str) -> str:

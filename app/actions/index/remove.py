@@ -12,6 +12,7 @@ from pagesieve.store.crawl.removals import Removals
 from pagesieve.store.crawl.sites import Sites
 from pagesieve.store.crawl.state import CrawlTable
 from pagesieve.store.crawl.typed_page import typed_page
+from pagesieve.store.public_urls import UNPUBLISHED_PREFIX, is_file
 from pagesieve.store.solr.index import Index
 from pagesieve.store.solr.ownership import Ownership, start_for
 from pagesieve.store.solr.page_queries import keys_near
@@ -57,7 +58,13 @@ def remove(workspace: Workspace, target: str, *, forget: bool = False) -> Remova
 def restore(workspace: Workspace, target: str) -> None:
     """Let the next crawl or import bring back what `remove` took out."""
     removals = Removals(workspace.database, workspace.index_name)
-    names = _addresses_of(workspace, typed_page(target)) if _is_url(target) else [target]
+    names = [target]
+    if target.startswith(UNPUBLISHED_PREFIX):
+        urls = public_urls(workspace)
+        files = filter(is_file, removals.now().pages)
+        names = [file for file in files if urls.unpublished(file) == target]
+    elif _is_url(target):
+        names = _addresses_of(workspace, typed_page(target))
 
     restored: list[str] = []
     for name in names:

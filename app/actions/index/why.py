@@ -11,7 +11,7 @@ from pagesieve.plugin.text.passages import PassageName
 from pagesieve.plugin.verdict import Evidence
 from pagesieve.store.cache.model_summaries import model_with_id
 from pagesieve.store.crawl.removals import REMOVED, Removals, Removed
-from pagesieve.store.crawl.row import DUPLICATE, INDEXED, NEW, NOT_FOLLOWED, CrawlRow
+from pagesieve.store.crawl.row import DUPLICATE, INDEXED, NEW, NOT_FOLLOWED, REDIRECT, CrawlRow
 from pagesieve.store.crawl.sites import Scope, Sites
 from pagesieve.store.crawl.state import CrawlTable
 from pagesieve.store.crawl.typed_page import typed_page
@@ -177,7 +177,7 @@ def _why_missing(workspace: Workspace, url: str) -> str:
             if content_key(other) == content_key(row):
                 return f"a duplicate of {other.url}"
         return f"a duplicate of {row.detail or 'a page that has since left the index'}"
-    if row.reason == "redirect":
+    if row.reason == REDIRECT:
         return f"a redirect to {row.detail or 'no web address'}"
 
     if row.state == INDEXED:

@@ -4,12 +4,11 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 
-from pagesieve.app.actions.index.public_addresses import page_at
+from pagesieve.app.actions.index.public_addresses import present_page
 from pagesieve.app.actions.labels.corrections import typed_label
 from pagesieve.indexer.rescoring.encoder_check import require_encoder_for
 from pagesieve.indexer.rescoring.pending_changes import apply_pending
 from pagesieve.plugin.errors import PagesieveError
-from pagesieve.store.crawl.page_moves import present_address
 from pagesieve.store.crawl.typed_page import typed_page
 from pagesieve.store.labels.conflicts import Conflict, find_conflicts
 from pagesieve.store.labels.labels import Label
@@ -65,7 +64,7 @@ def label(
     set_or_page = _find_target(workspace, target)
     if not_topics and isinstance(set_or_page, PageSet):
         raise PagesieveError("A single topic is denied on a page. For a set, give --topic.")
-    _require_own(workspace, set_or_page)
+    require_own(workspace, set_or_page)
     _require_encoder(workspace, set_or_page, pin)
 
     with workspace.database.transaction():  # A label that is refused leaves no new topic behind.
@@ -137,9 +136,7 @@ def decide_again(workspace: Workspace, page: str) -> int:
 def _find_target(workspace: Workspace, target: str) -> PageSet | str:
     """Return the set, or the id of the page, that somebody named."""
     if "/" in target:
-        index = workspace.index()
-        page = page_at(workspace, target)
-        return present_address(workspace.database, index, page)
+        return present_page(workspace, target)
 
     try:
         return workspace.sets.find(workspace.index_name, target)
@@ -152,7 +149,7 @@ def _find_target(workspace: Workspace, target: str) -> PageSet | str:
         raise
 
 
-def _require_own(workspace: Workspace, target: PageSet | str) -> None:
+def require_own(workspace: Workspace, target: PageSet | str) -> None:
     """Refuse a pin on another workspace's page, which would never take effect."""
     index = workspace.index()
     if isinstance(target, str) and index.holds_decisions:

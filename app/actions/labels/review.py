@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from pagesieve.app.actions.arguments import listed
+from pagesieve.app.actions.index.public_addresses import present_page
 from pagesieve.app.actions.labels.label import Labelled, label, withdraw_label
 from pagesieve.plugin.errors import PagesieveError
 from pagesieve.plugin.model import Model
@@ -13,7 +14,6 @@ from pagesieve.plugin.text.blacklist import BlockedWords
 from pagesieve.plugin.text.counts import count_pages
 from pagesieve.plugin.text.stems import default_stemmer
 from pagesieve.plugin.verdict import Evidence
-from pagesieve.store.crawl.typed_page import typed_page
 from pagesieve.store.labels.labels import NO_LABEL, Label, aspect_of
 from pagesieve.store.labels.topics import Topics
 from pagesieve.store.workspace import Workspace
@@ -110,7 +110,7 @@ def review(
 
     worthwhile: list[Pick] = []
     if unlabelled:
-        unlabelled = _without_words(unlabelled, blocked)
+        unlabelled = unlabelled.without_words(blocked)
         choose = worth_a_correction if reviewer.corrects_base else worth_a_label
         worthwhile = choose(unlabelled, reviewer.examples, model, reviewer.outputs, limit)
 
@@ -130,7 +130,7 @@ def settle(
 
     It settles the page's relevance or, with `topic`, that one topic, and nothing else.
     """
-    page = typed_page(url)
+    page = present_page(workspace, url)
     topics = workspace.topics()
     topic = topics.find(topic) if topic else None
 
@@ -206,7 +206,7 @@ def _from_shortlist(
     if not pages:
         return _Reviewer(model, outputs, examples=None, suspects=[]), None
 
-    candidates = _without_words(pages.among(doubted), _blocked_words(workspace, model.languages))
+    candidates = pages.among(doubted).without_words(_blocked_words(workspace, model.languages))
     candidates, log_odds = scored_pages(candidates, model, outputs)
     picks = suspects(candidates, outputs, log_odds, limit)
     reviewer = _Reviewer(model, outputs, pages.among(pinned), picks, corrects_base=False)
@@ -219,7 +219,9 @@ def _learn(
     """Learn the outputs in question. Also return the pages as they were learned."""
     topics = workspace.topics()
     examples, _ = readable(labelled, plan.base)
-    examples = _without_words(examples, _blocked_words(workspace, examples.languages()))
+    blocked = _blocked_words(workspace, examples.languages())
+    examples = examples.without_words(blocked)
+    plan = plan.changing_background(lambda pages: pages.without_words(blocked))
     pages = Identities.of(examples.urls, examples.counts)
     taught = outputs_taught(examples, pages, plan, topics)
 
@@ -275,12 +277,6 @@ def _blocked_words(workspace: Workspace, languages: Sequence[str]) -> BlockedWor
 
     language = next(iter(languages), "")
     return BlockedWords.of(words, default_stemmer(language))
-
-
-def _without_words(pages: Examples, blocked: BlockedWords | None) -> Examples:
-    if not blocked:
-        return pages
-    return replace(pages, counts=blocked.taken_from(pages.counts))
 
 
 def _outputs_in_question(

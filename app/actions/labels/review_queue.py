@@ -17,7 +17,7 @@ from pagesieve.app.actions.labels.corrections import (
     overrules_unseen,
     require_consistent,
 )
-from pagesieve.app.actions.labels.label import decide_again
+from pagesieve.app.actions.labels.label import decide_again, require_own
 from pagesieve.app.actions.labels.reports import member_reports
 from pagesieve.app.actions.labels.review import ReviewItem
 from pagesieve.indexer.rescoring.encoder_check import require_encoder_for
@@ -158,8 +158,11 @@ def answer_review(
         if overrules_unseen(given, shown.own_label, before, known):
             raise AnsweredDifferently(indexed.page, replace(shown, own_label=before), given)
 
-        workspace.labels().label_pages([(url, given)])
         reports = current.reports_on(url, until=shown.latest_report)
+        if reports and answer != "skip":  # The member would be told of a change that never comes.
+            require_own(workspace, url)
+
+        workspace.labels().label_pages([(url, given)])
         if answer != "skip":
             member_reports(workspace).settle(reports)
 

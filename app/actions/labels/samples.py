@@ -250,12 +250,9 @@ def _pages_to_judge(
     addresses: Mapping[str, str],
 ) -> tuple[SamplePage, ...]:
     """Look up the titles of drawn pages. Drop those that have left the index."""
-    indexed_pages = workspace.index().get([addresses[url] for url in urls], text=True)
-    pages = []
-    for url in urls:
-        if indexed := indexed_pages.get(addresses[url]):
-            pages.append(SamplePage(url, indexed.page.title))
-    return tuple(pages)
+    titles = workspace.index().titles([addresses[url] for url in urls])
+    indexed_urls = [url for url in urls if addresses[url] in titles]
+    return tuple(SamplePage(url, titles[addresses[url]]) for url in indexed_urls)
 
 
 def _answers_by_url(sample: Sample) -> dict[str, bool]:

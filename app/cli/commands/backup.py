@@ -1,5 +1,6 @@
 """`pagesieve backup` and `pagesieve restore`."""
 
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -39,4 +40,4 @@ def restore(
     summary = pagesieve.restore_backup(
         run.workspace, folder, local=local, workspace_only=workspace_only
     )
-    run.show(summary, format_restore)
+    run.show(summary, partial(format_restore, zone=run.workspace.settings.web.zone))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from datetime import tzinfo
 from typing import TYPE_CHECKING
 
 from pagesieve.app.cli.output.text import counted
@@ -21,10 +22,11 @@ def format_backup(summary: BackupSummary) -> str:
     return "\n".join(lines + _outside_lines(summary))
 
 
-def format_restore(summary: BackupSummary) -> str:
+def format_restore(summary: BackupSummary, zone: tzinfo) -> str:
     """Say what has come back and where, and what has not."""
     solr = f"Solr at {summary.solr}" if summary.solr else "the local Solr"
-    lines = [f"Restored the workspace of {summary.created:%Y-%m-%d %H:%M} UTC. It uses {solr}"]
+    created = summary.created.astimezone(zone)
+    lines = [f"Restored the workspace of {created:%Y-%m-%d %H:%M}. It uses {solr}"]
     lines += _index_lines(summary)
     for name in summary.foreign_indexes:
         lines.append(

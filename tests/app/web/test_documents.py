@@ -94,3 +94,12 @@ def test_a_document_that_is_not_on_the_web_has_no_dead_link(workspace, web, fold
     page.get_by_role("link", name="Why this page?").click()
     page.get_by_text("This page counts as relevant.").wait_for()
     assert "geheim" not in page.content()
+
+
+def test_document_is_let_back_by_the_address_that_took_it_out(workspace, web, folder):
+    pagesieve.import_pages(workspace, [folder])
+    address = web.client().get("/api/search").json()["hits"][0]["url"]
+    assert address.startswith("document:") and pagesieve.remove(workspace, address).pages == 1
+    pagesieve.restore(workspace, address)
+    pagesieve.import_pages(workspace, [folder])
+    assert pagesieve.search(workspace).total == 2

@@ -96,6 +96,14 @@ def test_form_keeps_a_short_delay_from_the_command_line_and_clears_empty_fields(
     assert (site.display_name, site.provider, site.delay, site.every_days) == ("Amt", "", 0.25, 0)
 
 
+def test_form_keeps_a_stored_pattern_with_a_comma_whole(web, workspace):
+    pagesieve.add_site(workspace, "a", A, exclude=["Presse, Archiv"])
+    typed = "Presse, Archiv\r\n/alt/, /intern/"
+    assert web.client("operator").submit("/operations/sites/a/rules", starts=A, exclude=typed).ok
+    (site,) = pagesieve.list_sites(workspace)
+    assert site.exclude == ("Presse, Archiv", "/alt/", "/intern/")
+
+
 def test_upload_guards_new_start_urls_and_refuses_a_short_delay(web, workspace):
     pagesieve.add_site(workspace, "a", A, delay=0)
     pagesieve.add_site(workspace, "b", B)

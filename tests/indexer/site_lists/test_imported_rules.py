@@ -25,6 +25,7 @@ def ingrid_sites(folder, **lists):
         ("20[01][0-9]", "archiv/2014/a", "archiv/2024/a"),
         (A + "news?jahr=20[01].*|" + A + "alt", "alt", "neu"),
         (A + r"news\?jahr=20[01][0-9]", "news?jahr=2014", "news?jahr=2024"),
+        (A + "liste?ids=1|2", "liste?ids=1|2", "umwelt/2024/luft.html"),
         (A + "seiten?/", "seite/a", "seitens/a"),
         (A + "(alt/)?druck", "druck", "neu/druck"),
         (A + "a{2}/", "aa/", "a/"),

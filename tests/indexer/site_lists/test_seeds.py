@@ -67,6 +67,13 @@ def test_separators_inside_an_address_stay(read, path):
     assert read(A + path) == read(f"URL\n{A}{path}") == [safe_url_string(A + path)]
 
 
+def test_remark_or_further_address_with_a_slash_is_no_part_of_the_path(read):
+    assert read(f"{A}umwelt (Stand 03/2024)") == [f"{A}umwelt"]
+    both = ["https://a.example/umwelt", "https://b.example/natur"]
+    assert read("a.example/umwelt b.example/natur") == both
+    assert read('URL\n"a.example/umwelt, b.example/natur"') == both
+
+
 def test_decomposed_umlauts_are_composed(read):
     assert read("mu\u0308ller.example/gru\u0308n") == ["https://xn--mller-kva.example/gr%C3%BCn"]
 

@@ -9,12 +9,12 @@ from fastapi import Body, Query, Response
 from pydantic import BaseModel, ConfigDict
 
 import pagesieve
+from pagesieve.app.actions.index.public_addresses import present_page
 from pagesieve.app.actions.labels.files import LabelsImported
 from pagesieve.app.actions.labels.label import Labelled
 from pagesieve.app.web.access import routes
 from pagesieve.app.web.file_transfer import download, uploaded_file
 from pagesieve.app.web.visit import CurrentVisit
-from pagesieve.store.crawl.typed_page import typed_page
 from pagesieve.store.labels.labels import Label
 from pagesieve.store.workspace import Workspace
 
@@ -113,7 +113,7 @@ def import_labels(
 
 def _label_of_page(workspace: Workspace, typed_url: str) -> PageLabel:
     """Find the label that holds for a page, be it the page's own or that of a set."""
-    url = typed_page(typed_url)
+    url = present_page(workspace, typed_url)
     indexed = workspace.index().get([url]).get(url)
     url_and_site = indexed.key if indexed else (url, "")
 

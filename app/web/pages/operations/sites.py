@@ -143,7 +143,7 @@ def edit_site(
 ) -> Response:
     """Save all of the site's form, or nothing."""
     with visit.workspace.database.transaction():
-        pagesieve.set_site(
+        site = pagesieve.set_site(
             visit.workspace,
             name,
             display_name=display_name,
@@ -156,8 +156,8 @@ def edit_site(
             visit.workspace,
             name,
             split_entries(starts),
-            include=split_entries(include),
-            exclude=split_entries(exclude),
+            include=split_entries(include, stored=site.include),
+            exclude=split_entries(exclude, stored=site.exclude),
             from_web=True,
         )
     return visit.redirect(_page_of(name), visit._("The site is saved."))
