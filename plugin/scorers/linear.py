@@ -14,6 +14,7 @@ from pagesieve.plugin.model_file import Arrays
 from pagesieve.plugin.text.counts import Counts, Floats
 from pagesieve.plugin.text.features import Features, Keys
 from pagesieve.plugin.text.representation import Representation
+from pagesieve.plugin.text.sparse import without_empty_columns
 
 # Bounds the memory for the vectors of the words seen so far. Past it, all are forgotten.
 _REMEMBERED_WEIGHTS = 1 << 26
@@ -151,8 +152,9 @@ class _WordVectors:
             larger[:start] = self._table[:start]
             self._table = larger
 
-        word_features = self._features.matrix(words, self._keys)
-        self._table[start:end] = (word_features @ self._weights).toarray()
+        # A product with dense weights is several times quicker than one of two sparse matrices.
+        word_features, features = without_empty_columns(self._features.matrix(words, self._keys))
+        self._table[start:end] = word_features @ self._weights[features].toarray()
         self._row_of.update(zip(words, range(start, end), strict=True))
         return np.arange(start, end)
 

@@ -11,9 +11,9 @@ from pagesieve.plugin.errors import PagesieveError
 from pagesieve.plugin.text.counts import Counts, Floats, Rows
 from pagesieve.plugin.text.features import Features, Keys, text_keys
 from pagesieve.plugin.text.representation import Representation
+from pagesieve.plugin.text.sparse import rows_with_column, without_empty_columns
 from pagesieve.store.dictionaries import Dictionary
 from pagesieve.training.data.examples import NothingToLearn
-from pagesieve.training.data.sparse import rows_with_column, without_empty_columns
 
 # With more pages than this, a feature that occurs only once is dropped.
 _MANY_PAGES = 1000

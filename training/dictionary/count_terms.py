@@ -12,13 +12,13 @@ from scipy.sparse import csr_array
 from pagesieve.plugin.model_part import RELEVANCE
 from pagesieve.plugin.text.counts import Counts, Flags, Rows
 from pagesieve.plugin.text.features import text_keys
+from pagesieve.plugin.text.sparse import rows_with_column
 from pagesieve.plugin.text.stems import stemmer
 from pagesieve.plugin.text.stop_words import STOP_WORDS
 from pagesieve.store.cache.array_files import Arrays
 from pagesieve.training.data.examples import UNJUDGED, Examples, judged_together
 from pagesieve.training.data.learnable_outputs import learnable_outputs
 from pagesieve.training.data.page_identity import fingerprints
-from pagesieve.training.data.sparse import rows_with_column
 from pagesieve.training.dictionary.term_counts import (
     About,
     Aspect,

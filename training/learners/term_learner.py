@@ -11,10 +11,10 @@ from scipy.sparse import csr_array
 from pagesieve.plugin.scorers.terms import Core, TermScorer
 from pagesieve.plugin.text.counts import Counts
 from pagesieve.plugin.text.features import Features
+from pagesieve.plugin.text.sparse import rows_with_column
 from pagesieve.plugin.text.terms import EMPHASIS, Terms, TermSettings
 from pagesieve.training.data.feature_matrix import FeatureMatrix
 from pagesieve.training.data.groups import Fitted, Group
-from pagesieve.training.data.sparse import rows_with_column
 from pagesieve.training.learners.interface import Task
 from pagesieve.training.learners.training_data import TrainingData
 from pagesieve.training.learners.vector_fit import Problem, fit_vectors

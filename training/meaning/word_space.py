@@ -11,7 +11,7 @@ from pagesieve.plugin.scorers.linear import Block, LinearScorer, LinearSettings
 from pagesieve.plugin.text.counts import Counts, Floats, join_counts
 from pagesieve.plugin.text.features import Features, Keys
 from pagesieve.plugin.text.representation import squares
-from pagesieve.training.data.sparse import rows_with_column
+from pagesieve.plugin.text.sparse import rows_with_column
 from pagesieve.training.learners.recipes import TEXT
 
 # Of each output's weights, this many are kept.

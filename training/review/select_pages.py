@@ -10,9 +10,9 @@ from scipy.sparse import csr_array
 from pagesieve.plugin.judgements import log_odds_of, probabilities_of
 from pagesieve.plugin.model import Model
 from pagesieve.plugin.text.counts import Counts, Floats, Rows
+from pagesieve.plugin.text.sparse import rows_with_column
 from pagesieve.training.data.examples import Examples
 from pagesieve.training.data.outliers import doubts
-from pagesieve.training.data.sparse import rows_with_column
 from pagesieve.training.learners.recipes import DENSITY
 
 # A review has at most so many pages encoded.
