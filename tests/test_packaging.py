@@ -1,3 +1,4 @@
+import re
 import subprocess
 import sys
 import zipfile
@@ -26,3 +27,10 @@ def test_wheel_built_from_the_sdist_holds_every_file(tmp_path):
     assert packed == {
         f"pagesieve/{name}" for name in expected | {"__init__.py", "__init__.pyi", "py.typed"}
     }
+
+
+def test_no_group_is_repeated_possessively():
+    """Python before 3.11.5, such as Debian 12's, mismatches (?:a)*+. Write (?>(?:a)*) instead."""
+    for folder in FOLDERS:
+        for path in (ROOT / folder).rglob("*.py"):
+            assert not re.search(r"(?<![\\(])\)[*+?]\+", path.read_text()), path

@@ -13,7 +13,7 @@ _COUNTED = (
 _QUALIFIER = r"(?:nr|nummer|no|number|heute|gestern|gesamt|insgesamt|online|bisher|today|total)"
 _NUMBER = r"\d[\d.,]*+"
 _COUNTER = re.compile(
-    rf"\b{_COUNTED}(?:(?:\W{{0,3}}{_QUALIFIER})*+\W{{0,3}}{_NUMBER})++"
+    rf"\b{_COUNTED}(?>(?:(?>(?:\W{{0,3}}{_QUALIFIER})*)\W{{0,3}}{_NUMBER})+)"
     rf"|\b{_NUMBER}\W?(?:{_COUNTED}|(?:mal|x) (?:aufgerufen|abgerufen|gelesen|besucht))",
     re.IGNORECASE,
 )

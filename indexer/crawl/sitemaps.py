@@ -34,7 +34,7 @@ _END_OF_NAMESPACE = re.compile("[}:]")
 
 # The root element of a feed or a sitemap, after whatever XML allows before it.
 _ROOT = re.compile(
-    rb"(?:\xef\xbb\xbf)?(?>\s++|<\?.*?\?>|<!--.*?-->|<!DOCTYPE rss[^>]*+>)*+"
+    rb"(?:\xef\xbb\xbf)?(?>(?>\s++|<\?.*?\?>|<!--.*?-->|<!DOCTYPE rss[^>]*+>)*)"
     rb"<(?:\w+:)?(?:(?:rss|feed|urlset|sitemapindex)[\s>]|RDF[^>]*?(?:purl\.org/rss|/rdf/simple))",
     re.DOTALL,
 )

@@ -38,7 +38,7 @@ class _Format:
 
 # A well-known tag, perhaps after a byte order mark, an XML declaration and comments.
 _HTML_SIGNATURE = (
-    rb"(?i)(?:\xef\xbb\xbf)?(?>\s++|<\?xml[^>]*+>|<!--.*?-->)*+"
+    rb"(?i)(?:\xef\xbb\xbf)?(?>(?>\s++|<\?xml[^>]*+>|<!--.*?-->)*)"
     rb"<(?:!doctype\s++html|html|head|body|title|meta|script|style"
     rb"|main|article|section|nav|div|table|h[1-6]|p|a)[\s>]"
 )

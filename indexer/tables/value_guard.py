@@ -7,7 +7,7 @@ import re
 
 _MONTH = r"(?:jan|feb|m[aä]r|mrz|apr|ma[iy]|ju[nl]|aug|sep|o[ck]t|nov|de[cz])[a-z]{0,6}"
 # Digits and signs, with only the letters that 1e5, 2027-01-02T10:00, 9am and Mai-24 have.
-_NUMBER_OR_DATE = rf"(?!/)(?=.*\d)(?:[\W\d]|{_MONTH}|[ap]m|[et])++"
+_NUMBER_OR_DATE = rf"(?!/)(?=.*\d)(?>(?:[\W\d]++|{_MONTH}|[ap]m|[et])+)"
 _VALUE = re.compile(rf"{_NUMBER_OR_DATE}|'*(?:true|false|wahr|falsch)", re.IGNORECASE)
 
 

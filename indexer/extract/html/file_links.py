@@ -28,7 +28,7 @@ _NOTE = (
     r"|(?:link )?(?:öffnet|opens) [\w ]{0,30}(?:fenster|window|tab)\b)"
 )
 _SEPARATORS = " ,;:|/⁄·•–—-"
-_NOTES = rf"{_NOTE}(?:[{_SEPARATORS}]++{_NOTE})*+"
+_NOTES = rf"{_NOTE}(?>(?:[{_SEPARATORS}]++{_NOTE})*)"
 _NOTES_IN_BRACKETS = re.compile(rf"[(\[] ?(?i:{_NOTES}) ?[)\]]")
 _CLOSING_NOTES = re.compile(rf"[{_SEPARATORS}](?:als |as |zum )?(?i:{_NOTES})$")
 _OPENING_NOTES = re.compile(rf"(?i:{_NOTES}) ?[:|–-] ")

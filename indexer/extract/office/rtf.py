@@ -84,7 +84,7 @@ def _metadata(body: bytes) -> Metadata:
 
 def _text(info: bytes, name: bytes, code_page: bytes) -> str:
     """Decode a field by reading it as a document of its own. Of two copies, the last is Unicode."""
-    copies = re.findall(rb"\{\\%b\b((?:\\.|[^\\{}]|\{[^{}]*+\})*+)\}" % name, info, re.DOTALL)
+    copies = re.findall(rb"\{\\%b\b((?>(?:\\.|[^\\{}]++|\{[^{}]*+\})*))\}" % name, info, re.DOTALL)
     if not copies:
         return ""
     paragraphs = read_paragraphs(rb"{\rtf1\ansi%b{%b}}" % (code_page, copies[-1]), "rtf")
