@@ -63,8 +63,11 @@ class Encoder:
             largest = np.abs(first_tokens).max(axis=1, keepdims=True)
             vectors[rows] = np.round(first_tokens * 127 / largest)
 
-        with ThreadPoolExecutor(threads) as pool:
-            list(pool.map(encode_batch, batches))
+        if len(batches) == 1:  # A search is not worth a thread.
+            encode_batch(batches[0])
+        else:
+            with ThreadPoolExecutor(threads) as pool:
+                list(pool.map(encode_batch, batches))
         return vectors
 
     def _tokens(self, text: str) -> list[int]:
