@@ -319,6 +319,18 @@ def test_theme_comes_back_without_what_its_links_lead_out_to(workspace, folder, 
     assert (empty.folder / "theme/notes.txt").exists()
 
 
+def test_logo_with_an_absolute_path_moves_with_the_workspace(workspace, folder, empty):
+    logo = workspace.folder / "images" / "logo.svg"
+    logo.parent.mkdir()
+    logo.write_text("<svg/>")
+    pagesieve.backup(add_settings(workspace, f'[web]\nlogo = "{logo}"\n'), folder)
+    logo.unlink()
+
+    pagesieve.restore_backup(empty, folder)
+
+    assert (empty.folder / empty.settings.web.logo).read_text() == "<svg/>"
+
+
 def test_empty_theme_comes_back(workspace, folder, empty):
     (workspace.folder / "theme").mkdir()
     pagesieve.backup(add_settings(workspace, '[web]\ntheme = "theme"\n'), folder)

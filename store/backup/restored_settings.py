@@ -6,6 +6,7 @@ from pathlib import Path
 
 import msgspec
 
+from pagesieve.store.backup.files import named_paths
 from pagesieve.store.backup.manifest import SETTINGS, WORKSPACE
 from pagesieve.store.settings import FILE_NAME, read_settings
 
@@ -14,14 +15,28 @@ _SETTING = r"""(?m)^[ \t]*["']?%s["']?[ \t]*=[ \t]*(("{3}|'{3})[\s\S]*?\2)?.*\n?
 
 
 def restored_settings(backup: Path, solr: str, index: str) -> bytes:
-    """Return the backup's settings with this Solr and index, and all else as it was written."""
+    """Return the backup's settings with this Solr and index, and with paths that still hold."""
     saved = read_settings(backup / WORKSPACE)
     content = (backup / SETTINGS).read_bytes()
+    for name in named_paths(saved):
+        content = content.replace(name.encode(), _path_after_restore(backup, name).encode())
+
     if index != saved.index:
         content = _with_setting(content, "index", index)
     if solr != saved.solr:
         content = _with_setting(content, "solr", solr)
     return content
+
+
+def _path_after_restore(backup: Path, name: str) -> str:
+    """Make an absolute path relative if the backup has the file, as it moves with the workspace."""
+    path = Path(name)
+    if path.is_absolute():
+        for old_workspace in reversed(path.parents):
+            relative = path.relative_to(old_workspace)
+            if (backup / WORKSPACE / relative).is_file():
+                return str(relative)
+    return name
 
 
 def names_only_the_target(folder: Path) -> bool:
